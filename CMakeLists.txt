@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 4.0)
+project(weir VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+
+include(cmake/WeirLibrary.cmake)
+
+# In order of dependency: a folder may use only those above it.
+foreach(folder IN ITEMS
+    base
+    schema
+    formats
+    compare
+    contract
+    guard
+    keys
+    config
+    data
+    store
+    connectors
+    hub
+    cli
+    jni)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+add_subdirectory(tests/unit)

@@ -1,0 +1,9 @@
+find_package(CLI11 REQUIRED)
+
+weir_library(USES base)
+
+add_executable(weir main.cc)
+target_link_libraries(weir PRIVATE weir_cli CLI11::CLI11)
+target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
+# Argument parsing is not worth the optimizer's time.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,81 @@
+"""Runs clang-tidy on each C++ file that has changed, itself or in a header, since it passed."""
+
+import argparse
+import functools
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "unit", ROOT]
+INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+
+
+@functools.cache
+def direct_includes(file: Path) -> list[Path]:
+    names = INCLUDE.findall(file.read_text())
+    return [root / name for name in names for root in INCLUDE_ROOTS if (root / name).is_file()]
+
+
+def inputs_of(source: Path) -> set[Path]:
+    """The project's files that can change clang-tidy's verdict on `source`."""
+    found, pending = {source}, [source]
+    while pending:
+        new = set(direct_includes(pending.pop())) - found
+        found |= new
+        pending += new
+    configs = (folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT))
+    return found | {config for config in configs if config.is_file()}
+
+
+def digest(source: Path) -> str:
+    contents = (file.read_bytes() for file in sorted(inputs_of(source)))
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+def changed_since(base: str) -> set[Path]:
+    commands = (["diff", "--name-only", base], ["ls-files", "--others", "--exclude-standard"])
+    listings = (subprocess.check_output(["git", *args], cwd=ROOT, text=True) for args in commands)
+    return {ROOT / name for listing in listings for name in listing.splitlines()}
+
+
+def tidy(source: Path, build: Path, cache: Path) -> bool:
+    passed = cache / digest(source)
+    if passed.exists():
+        return True
+    command = ["clang-tidy", "--quiet", "-p", str(build), str(source)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        passed.touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder of compile_commands.json")
+    parser.add_argument("--cache", type=Path, required=True, help="where passes are remembered")
+    parser.add_argument("--base", help="check only what differs from this Git revision")
+    args = parser.parse_args()
+
+    commands = json.loads((args.build / "compile_commands.json").read_text())
+    sources = sorted({Path(command["file"]).resolve() for command in commands})
+    if args.base:
+        changed = changed_since(args.base)
+        sources = [source for source in sources if inputs_of(source) & changed]
+    args.cache.mkdir(parents=True, exist_ok=True)
+    jobs = int(os.environ.get("WEIR_JOBS", len(os.sched_getaffinity(0))))
+    with ThreadPoolExecutor(jobs) as pool:
+        results = list(pool.map(lambda source: tidy(source, args.build, args.cache), sources))
+    print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
