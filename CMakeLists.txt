@@ -20,6 +20,7 @@ foreach(folder IN ITEMS
     compare
     contract
     guard
+    io
     keys
     config
     data

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-weir_library(USES base)
+weir_library(USES hub)
 
 add_executable(weir main.cc)
 target_link_libraries(weir PRIVATE weir_cli CLI11::CLI11)

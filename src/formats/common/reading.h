@@ -1,0 +1,60 @@
+// What the readers share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/json.h"
+#include "schema/schema.h"
+
+namespace weir {
+
+struct Reading {
+  Schema schema;
+  // The schema alone, in its format's JSON: without the table metadata or log that held it.
+  Json source;
+  // Where the file bends its specification, and how it was taken.
+  std::vector<Finding> warnings;
+};
+
+// Holds a reader to base/limits.h.
+class ReadLimits {
+ public:
+  Status CountField(const Json& where);
+  // The root's depth is 0.
+  static Status CheckDepth(size_t depth, const Json& where);
+
+ private:
+  size_t fields_ = 0;
+};
+
+// "line 7: field a.b: ", less what is unknown.
+std::string Place(const Json& where, std::string_view path);
+
+template <typename... Args>
+std::unexpected<Error> InvalidField(const Json& where, std::string_view path,
+                                    std::format_string<const Args&...> format,
+                                    const Args&... args) {
+  return std::unexpected(Error{ErrorKind::kInvalid, Place(where, path) + Format(format, args...)});
+}
+
+// The member `key` of `object`, which must be there, and of `kind` if one is given.
+Result<const Json*> Require(const Json& object, std::string_view key, std::string_view path,
+                            std::optional<Json::Kind> kind = std::nullopt);
+// Absent if `object` has no such member, or it is null.
+Result<std::optional<bool>> OptionalBool(const Json& object, std::string_view key,
+                                         std::string_view path);
+
+// The members of `object` but for `known`.
+Json MembersExcept(const Json& object, std::initializer_list<std::string_view> known);
+
+// {9, 2} for "decimal(9, 2)" and the `head` "decimal". Empty unless the text has that form.
+std::vector<int> TypeArguments(std::string_view text, std::string_view head,
+                               std::string_view brackets = "()");
+// "geometry" or "geography", with or without parameters in brackets.
+std::optional<GeometryType> ParseGeometry(std::string_view text);
+
+}  // namespace weir

@@ -1,0 +1,1 @@
+#include "hub/schema_source.h"

@@ -1,0 +1,20 @@
+#include "schema/schema.h"
+
+namespace weir {
+
+TypePtr MakeType(Shape shape) { return MakeType(Type{.shape = std::move(shape)}); }
+
+TypePtr MakeType(Type type) { return std::make_shared<const Type>(std::move(type)); }
+
+const Type& Schema::Resolve(const Type& type) const {
+  const auto* ref = type.As<RefType>();
+  return ref != nullptr ? *named_types.at(ref->name) : type;
+}
+
+const std::vector<Field>& Schema::fields() const {
+  static const std::vector<Field> kNone;
+  const auto* members = root.type->As<StructType>();
+  return members != nullptr ? members->fields : kNone;
+}
+
+}  // namespace weir
