@@ -1,0 +1,46 @@
+#include "config/config.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "base/yaml.h"
+
+namespace weir {
+namespace {
+
+constexpr std::array<std::string_view, 1> kKeys = {"formatVersion"};
+
+Status CheckKeys(const Json& root) {
+  for (const auto& [key, value] : root.members()) {
+    if (!std::ranges::contains(kKeys, key)) {
+      return InvalidAt(value, "unknown key '{}'{}", key, DidYouMean(key, kKeys));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Config> ParseConfig(std::string_view bytes) {
+  WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
+  WEIR_ASSIGN_OR_RETURN(const Json root, ParseYaml(text));
+  const Json& stated = root["formatVersion"];
+  const int64_t version = stated.AsInt().value_or(0);
+  // Before the keys: a newer format has keys of its own, and they are not misspellings.
+  if (version > kStoreFormatVersion) {
+    return Fail(ErrorKind::kUnsupported,
+                "the store has format version {}, and this Weir reads up to {}; upgrade Weir",
+                version, kStoreFormatVersion);
+  }
+  WEIR_RETURN_IF_ERROR(CheckKeys(root));
+  if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
+  return Config{.format_version = static_cast<int>(version)};
+}
+
+std::string InitialConfig() {
+  return Format("# This repository is a Weir schema store.\nformatVersion: {}\n",
+                kStoreFormatVersion);
+}
+
+}  // namespace weir

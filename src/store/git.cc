@@ -1,0 +1,78 @@
+#include "store/git.h"
+
+namespace weir::store::git {
+namespace {
+
+// Starting libgit2 takes longer than most commands run, so only those that use it pay.
+Status Start() {
+  static const int kStarted = git_libgit2_init();
+  return Check(kStarted);
+}
+
+Result<std::shared_ptr<Repository>> Open(const std::filesystem::path& folder, unsigned flags) {
+  WEIR_RETURN_IF_ERROR(Start());
+  git_repository* handle = nullptr;
+  WEIR_RETURN_IF_ERROR(Check(git_repository_open_ext(&handle, folder.c_str(), flags, nullptr)));
+  return std::make_shared<Repository>(handle);
+}
+
+}  // namespace
+
+Status Check(int code) {
+  if (code >= 0) return {};
+  const ErrorKind kind = code == GIT_ENOTFOUND ? ErrorKind::kNotFound : ErrorKind::kIo;
+  return Fail(kind, "git: {}", git_error_last()->message);
+}
+
+Result<std::shared_ptr<Repository>> Repository::Discover(const std::filesystem::path& folder) {
+  return Open(folder, 0);
+}
+
+Result<std::shared_ptr<Repository>> Repository::OpenOrCreate(const std::filesystem::path& folder) {
+  auto existing = Open(folder, GIT_REPOSITORY_OPEN_NO_SEARCH);
+  if (existing || existing.error().kind != ErrorKind::kNotFound) return existing;
+  git_repository_init_options options = GIT_REPOSITORY_INIT_OPTIONS_INIT;
+  options.flags = GIT_REPOSITORY_INIT_MKPATH;
+  options.initial_head = "main";
+  git_repository* handle = nullptr;
+  WEIR_RETURN_IF_ERROR(Check(git_repository_init_ext(&handle, folder.c_str(), &options)));
+  return std::make_shared<Repository>(handle);
+}
+
+std::filesystem::path Repository::root() const {
+  // libgit2 ends a folder's path with a slash.
+  return (is_bare() ? git_dir() : std::filesystem::path(git_repository_workdir(get())))
+      .parent_path();
+}
+
+Result<Commit> Repository::Head() const {
+  if (git_repository_head_unborn(get()) == 1) return Commit();
+  git_oid id;
+  WEIR_RETURN_IF_ERROR(Check(git_reference_name_to_id(&id, get(), "HEAD")));
+  return Make<Commit>(git_commit_lookup, get(), &id);
+}
+
+Result<Tree> Repository::TreeOf(const git_commit* commit) const {
+  if (commit == nullptr) return Tree();
+  return Make<Tree>(git_tree_lookup, get(), git_commit_tree_id(commit));
+}
+
+Result<std::string> Repository::ReadBlob(const git_oid& id) const {
+  WEIR_ASSIGN_OR_RETURN(const Blob blob, Make<Blob>(git_blob_lookup, get(), &id));
+  return std::string(static_cast<const char*>(git_blob_rawcontent(blob.get())),
+                     git_blob_rawsize(blob.get()));
+}
+
+Result<Repository::Identity> Repository::Whoami() const {
+  git_signature* author = nullptr;
+  git_signature* committer = nullptr;
+  if (git_signature_default_from_env(&author, &committer, get()) == 0) {
+    return Identity{Signature(author), Signature(committer)};
+  }
+  Identity own;
+  WEIR_ASSIGN_OR_RETURN(own.author, Make<Signature>(git_signature_now, "Weir", "weir@localhost"));
+  WEIR_ASSIGN_OR_RETURN(own.committer, Make<Signature>(git_signature_dup, own.author.get()));
+  return own;
+}
+
+}  // namespace weir::store::git

@@ -1,0 +1,76 @@
+// libgit2's handles and errors in C++ terms. Private to this folder.
+#pragma once
+
+#include <git2.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "base/result.h"
+
+namespace weir::store::git {
+
+template <typename T, void (*Free)(T*)>
+struct Deleter {
+  void operator()(T* handle) const { Free(handle); }
+};
+
+template <typename T, void (*Free)(T*)>
+using Handle = std::unique_ptr<T, Deleter<T, Free>>;
+
+using Blob = Handle<git_blob, git_blob_free>;
+using Commit = Handle<git_commit, git_commit_free>;
+using Diff = Handle<git_diff, git_diff_free>;
+using Index = Handle<git_index, git_index_free>;
+using Ref = Handle<git_reference, git_reference_free>;
+using Signature = Handle<git_signature, git_signature_free>;
+using StatusList = Handle<git_status_list, git_status_list_free>;
+using Tree = Handle<git_tree, git_tree_free>;
+using TreeEntry = Handle<git_tree_entry, git_tree_entry_free>;
+
+// The error of the libgit2 call that returned `code`, if it is one.
+Status Check(int code);
+
+// Calls a libgit2 function whose first parameter receives a new handle.
+template <typename Owner, typename Function, typename... Args>
+Result<Owner> Make(Function function, Args... args) {
+  typename Owner::pointer handle = nullptr;
+  WEIR_RETURN_IF_ERROR(Check(function(&handle, args...)));
+  return Owner(handle);
+}
+
+// For use by one thread at a time.
+class Repository {
+ public:
+  // The repository that encloses `folder`; kNotFound if there is none.
+  static Result<std::shared_ptr<Repository>> Discover(const std::filesystem::path& folder);
+  // The repository whose root is `folder`, made if need be.
+  static Result<std::shared_ptr<Repository>> OpenOrCreate(const std::filesystem::path& folder);
+
+  explicit Repository(git_repository* handle) : handle_(handle) {}
+
+  git_repository* get() const { return handle_.get(); }
+  bool is_bare() const { return git_repository_is_bare(get()) != 0; }
+  // The working tree, or the repository itself if it is bare.
+  std::filesystem::path root() const;
+  std::filesystem::path git_dir() const { return git_repository_path(get()); }
+
+  // Null on a branch without commits.
+  Result<Commit> Head() const;
+  // Null for a null commit.
+  Result<Tree> TreeOf(const git_commit* commit) const;
+  Result<std::string> ReadBlob(const git_oid& id) const;
+
+  struct Identity {
+    Signature author;
+    Signature committer;
+  };
+  // As git finds it, or else Weir's own: a CI job seldom has one.
+  Result<Identity> Whoami() const;
+
+ private:
+  Handle<git_repository, git_repository_free> handle_;
+};
+
+}  // namespace weir::store::git

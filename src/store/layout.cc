@@ -1,0 +1,101 @@
+#include "store/layout.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+#include "store/reference.h"
+#include "store/sha256.h"
+
+namespace weir::store {
+namespace {
+
+constexpr size_t kMaxPlainNameBytes = 100;
+constexpr size_t kMaxFileNameBytes = 255;  // of the common file systems
+constexpr size_t kStemBytes = 80;
+constexpr size_t kHashDigits = 12;
+
+bool IsPlain(char c) {
+  return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '.' || c == '-';
+}
+
+std::string PercentEncode(std::string_view name) {
+  const bool like_version = name.size() > 1 && name.front() == 'v' &&
+                            name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  const bool escape_first = like_version || name.starts_with('.');
+  std::string encoded;
+  for (char c : name) {
+    if (IsPlain(c) && !(escape_first && encoded.empty())) {
+      encoded += c;
+    } else {
+      encoded += '%' + ToUpper(ToHex({&c, 1}));
+    }
+  }
+  return encoded;
+}
+
+}  // namespace
+
+std::string_view HomeContext(std::string_view platform) {
+  return platform == kKafka ? kDefaultContext : platform;
+}
+
+std::vector<std::string> TableNameParts(std::string_view subject) {
+  std::vector<std::string> parts;
+  for (const auto part : std::views::split(subject, '.')) {
+    parts.emplace_back(part.begin(), part.end());
+  }
+  if (parts.size() > 3 || std::ranges::contains(parts, "")) return {std::string(subject)};
+  return parts;
+}
+
+std::vector<std::string> SubjectFolders(std::string_view platform, std::string_view context,
+                                        std::string_view subject) {
+  std::vector<std::string> folders = {std::string(platform)};
+  if (platform == kKafka || context != platform) folders.emplace_back(context);
+  if (platform == kKafka) {
+    folders.emplace_back(subject);
+  } else {
+    std::ranges::move(TableNameParts(subject), std::back_inserter(folders));
+  }
+  return folders;
+}
+
+std::string HashedSegment(std::string_view name, std::string_view identity) {
+  std::string stem = PercentEncode(name).substr(0, kStemBytes);
+  // Do not end inside an escape.
+  stem.resize(std::min(stem.size(), stem.find('%', kStemBytes - 2)));
+  // A name's own '~' is escaped, so no plain segment looks like this.
+  return stem + '~' + Sha256(identity).substr(0, kHashDigits);
+}
+
+std::string EncodeSegment(std::string_view name, std::span<const std::string> siblings) {
+  std::string plain = PercentEncode(name);
+  std::string hashed = HashedSegment(name, name);
+  if (name.size() > kMaxPlainNameBytes || plain.size() > kMaxFileNameBytes) return hashed;
+  if (std::ranges::contains(siblings, plain)) return plain;
+  const bool clashes = std::ranges::any_of(siblings, [&](const std::string& sibling) {
+    return sibling == hashed || EqualsIgnoringCase(sibling, plain);
+  });
+  return clashes ? hashed : plain;
+}
+
+std::string VersionFolder(std::string_view subject_folder, int version) {
+  return Format("{}/v{}", subject_folder, version);
+}
+
+std::optional<int> VersionOfFolder(std::string_view name) {
+  return name.starts_with('v') ? ParsePositive(name.substr(1)) : std::nullopt;
+}
+
+Result<std::string_view> SchemaFile(std::string_view format) {
+  if (format == "avro") return "schema.avsc";
+  if (format == "iceberg") return "schema.iceberg.json";
+  if (format == "spark") return "schema.spark.json";
+  return Fail(ErrorKind::kUnsupported, "this Weir does not store schemas of type '{}'", format);
+}
+
+std::string IdPath(int id) { return Format("{}/{}/{}", kIdFolder, id / 1000, id); }
+
+}  // namespace weir::store

@@ -1,0 +1,46 @@
+// Where things lie in a store; docs/store.md draws it. Paths start at the repository's root.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace weir::store {
+
+inline constexpr std::string_view kSchemaRoot = "SCHEMASTORE";
+inline constexpr std::string_view kIdFolder = "SCHEMASTORE/ids";
+inline constexpr std::string_view kGraphFolder = "SCHEMASTORE/schema-graph";
+inline constexpr std::string_view kSubjectFile = "subject.json";
+inline constexpr std::string_view kMetadataFile = "metadata.json";
+inline constexpr std::string_view kKafka = "kafka";
+
+// The context of a platform's subjects, unless they are given another.
+std::string_view HomeContext(std::string_view platform);
+
+// The names, not yet encoded, of the folders from SCHEMASTORE down to a subject.
+std::vector<std::string> SubjectFolders(std::string_view platform, std::string_view context,
+                                        std::string_view subject);
+
+// The parts of `catalog.schema.table`, `schema.table` or `table`. Any other name is one part.
+std::vector<std::string> TableNameParts(std::string_view subject);
+
+// The folder name for `name` among `siblings`, which may already hold it.
+std::string EncodeSegment(std::string_view name, std::span<const std::string> siblings = {});
+
+// The same with a hash of `identity` at its end, for when the plain name will not do.
+std::string HashedSegment(std::string_view name, std::string_view identity);
+
+std::string VersionFolder(std::string_view subject_folder, int version);
+// 3 for "v3".
+std::optional<int> VersionOfFolder(std::string_view name);
+
+// The name of the file that holds a version's source text.
+Result<std::string_view> SchemaFile(std::string_view format);
+
+std::string IdPath(int id);
+
+}  // namespace weir::store

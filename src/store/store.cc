@@ -1,0 +1,175 @@
+#include "store/store.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+#include "config/config.h"
+#include "io/file.h"
+#include "store/layout.h"
+#include "store/locate.h"
+#include "store/snapshot.h"
+
+namespace weir::store {
+namespace {
+
+Result<std::string> RequireText(const Json& object, std::string_view key) {
+  const Json& value = object[key];
+  if (!value.is_string()) return InvalidAt(object, "'{}' must be a string", key);
+  return value.text();
+}
+
+Result<Subject> ToSubject(Json settings) {
+  Subject subject{.mode = std::string(kDefaultMode)};
+  WEIR_ASSIGN_OR_RETURN(subject.name, RequireText(settings, "subject"));
+  WEIR_ASSIGN_OR_RETURN(subject.context, RequireText(settings, "context"));
+  WEIR_ASSIGN_OR_RETURN(subject.platform, RequireText(settings, "platform"));
+  if (settings.Find("compatibilityMode") != nullptr) {
+    WEIR_ASSIGN_OR_RETURN(subject.mode, RequireText(settings, "compatibilityMode"));
+  }
+  subject.settings = std::move(settings);
+  return subject;
+}
+
+// A subject's folder may hold other subjects: `a.b` and `a.b.c` are both names of tables.
+Status CollectSubjects(const Snapshot& files, const std::string& folder,
+                       std::vector<Subject>& subjects) {
+  if (folder == kIdFolder || folder == kGraphFolder) return {};
+  WEIR_ASSIGN_OR_RETURN(const auto listing, files.List(folder));
+  std::vector<int> versions;
+  for (const std::string& child : listing.folders) {
+    if (const std::optional<int> version = VersionOfFolder(child)) {
+      versions.push_back(*version);
+    } else {
+      WEIR_RETURN_IF_ERROR(CollectSubjects(files, Format("{}/{}", folder, child), subjects));
+    }
+  }
+  if (versions.empty()) return {};
+  const std::string path = Format("{}/{}", folder, kSubjectFile);
+  WEIR_ASSIGN_OR_RETURN(Json settings, files.ReadObject(path));
+  WEIR_ASSIGN_OR_RETURN(Subject subject, In(path, ToSubject(std::move(settings))));
+  std::ranges::sort(versions);
+  subject.folder = folder;
+  subject.versions = std::move(versions);
+  subjects.push_back(std::move(subject));
+  return {};
+}
+
+std::vector<Subject> Matching(const std::vector<Subject>& subjects, const Reference& reference) {
+  std::vector<Subject> matches;
+  std::ranges::copy_if(subjects, std::back_inserter(matches), [&](const Subject& subject) {
+    return subject.name == reference.subject &&
+           subject.context == reference.context.value_or(subject.context);
+  });
+  return matches;
+}
+
+std::unexpected<Error> UnknownSubject(const std::vector<Subject>& subjects, Reference reference) {
+  std::vector<std::string> names;
+  names.reserve(subjects.size());
+  for (const Subject& subject : subjects) {
+    names.push_back(reference.context ? ToString({subject.context, subject.name}) : subject.name);
+  }
+  reference.version.reset();
+  const std::string wanted = ToString(reference);
+  return Fail(ErrorKind::kNotFound, "the store has no subject '{}'{}", wanted,
+              DidYouMean(wanted, std::vector<std::string_view>(names.begin(), names.end())));
+}
+
+// What a version is cannot be overridden; what is said about it can.
+void LayOver(const Json& settings, Json& metadata) {
+  for (const auto& [key, value] : settings.members()) {
+    const bool identity =
+        key == "schemaId" || key == "version" || key == "schemaType" || key == "references";
+    if (!identity) metadata.Set(key, value);
+  }
+}
+
+}  // namespace
+
+std::string Subject::DisplayName() const {
+  return context == HomeContext(platform) ? name : ToString({context, name});
+}
+
+std::unexpected<Error> Ambiguous(const std::vector<Subject>& candidates) {
+  std::vector<std::string> names;
+  names.reserve(candidates.size());
+  for (const Subject& subject : candidates) {
+    names.push_back(ToString({subject.context, subject.name}));
+  }
+  return Invalid("'{}' is in several contexts; say {}", candidates.front().name,
+                 Join(names, " or "));
+}
+
+Result<Store> Store::Open(const std::filesystem::path& folder) {
+  WEIR_ASSIGN_OR_RETURN(auto repository, EnclosingRepository(folder));
+  WEIR_ASSIGN_OR_RETURN(auto files, Snapshot::OfHead(std::move(repository)));
+  Store store(std::move(files));
+  WEIR_RETURN_IF_ERROR(store.CheckFormat());
+  return store;
+}
+
+Status Store::CheckFormat() const {
+  Result<std::string> config = files_->Read(std::string(kConfigFile));
+  if (!config && config.error().kind == ErrorKind::kNotFound) return NoStoreIn(root());
+  // Settings count as soon as they are saved, so that a slip shows before it is committed.
+  const std::filesystem::path saved = root() / kConfigFile;
+  if (std::error_code ignored; exists(saved, ignored)) config = ReadFile(saved);
+  WEIR_RETURN_IF_ERROR(config);
+  WEIR_RETURN_IF_ERROR(In(saved.string(), ParseConfig(*config)));
+  return {};
+}
+
+std::filesystem::path Store::root() const { return files_->repository().root(); }
+
+Result<std::vector<Subject>> Store::Subjects() const {
+  std::vector<Subject> subjects;
+  WEIR_RETURN_IF_ERROR(CollectSubjects(*files_, std::string(kSchemaRoot), subjects));
+  const auto identity = [](const Subject& s) { return std::tie(s.name, s.context); };
+  std::ranges::sort(subjects, {}, identity);
+  if (const auto twin = std::ranges::adjacent_find(subjects, {}, identity);
+      twin != subjects.end()) {
+    return Invalid("{} and {} both hold the subject '{}'", twin[0].folder, twin[1].folder,
+                   twin->name);
+  }
+  return subjects;
+}
+
+Result<std::vector<Subject>> Store::Candidates(const Reference& reference) const {
+  WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> subjects, Subjects());
+  return Matching(subjects, reference);
+}
+
+Result<Version> Store::Resolve(const Reference& reference) const {
+  WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> subjects, Subjects());
+  const std::vector<Subject> matches = Matching(subjects, reference);
+  if (matches.empty()) return UnknownSubject(subjects, reference);
+  if (matches.size() > 1) return Ambiguous(matches);
+  return Read(matches.front(), reference.version.value_or(matches.front().versions.back()));
+}
+
+Result<Version> Store::Read(const Subject& subject, int number) const {
+  if (!std::ranges::contains(subject.versions, number)) {
+    return Fail(ErrorKind::kNotFound, "'{}' has no version {}; its latest is {}",
+                subject.DisplayName(), number,
+                subject.versions.empty() ? 0 : subject.versions.back());
+  }
+  const std::string folder = VersionFolder(subject.folder, number);
+  const std::string path = Format("{}/{}", folder, kMetadataFile);
+  Version version{.subject = subject, .number = number};
+  WEIR_ASSIGN_OR_RETURN(version.metadata, files_->ReadObject(path));
+  const Json& id = version.metadata["schemaId"];
+  version.id = id.is_number() ? ParsePositive(id.text()).value_or(0) : 0;
+  if (version.id == 0) return Invalid("{}: 'schemaId' must be a positive whole number", path);
+
+  WEIR_ASSIGN_OR_RETURN(const auto type, In(path, RequireText(version.metadata, "schemaType")));
+  version.format = ToLower(type);
+  WEIR_ASSIGN_OR_RETURN(const auto file, In(path, SchemaFile(version.format)));
+  version.path = Format("{}/{}", folder, file);
+  WEIR_ASSIGN_OR_RETURN(const std::string bytes, files_->Read(version.path));
+  WEIR_ASSIGN_OR_RETURN(version.text, In(version.path, DecodeText(bytes)));
+  LayOver(subject.settings, version.metadata);
+  return version;
+}
+
+}  // namespace weir::store

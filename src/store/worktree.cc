@@ -1,0 +1,148 @@
+#include "store/worktree.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "io/file.h"
+
+namespace weir::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code LastError() { return {errno, std::generic_category()}; }
+
+// A fixed name, so that the next writer can clear away what a killed one left.
+fs::path Draft(const fs::path& file) { return file.string() + ".weir-new"; }
+
+std::unexpected<Error> HasEdits(std::string_view path) {
+  return Fail(ErrorKind::kConflict,
+              "{} has uncommitted changes; commit, stash or remove them first", path);
+}
+
+Status RequireRealFolders(const fs::path& root, const fs::path& path) {
+  for (fs::path folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(root / folder, ignored);
+    if (exists(status) && !is_directory(status)) {
+      return Fail(ErrorKind::kConflict, "{} must be a folder, not a file or a link",
+                  folder.string());
+    }
+  }
+  return {};
+}
+
+// With the file's times and size, git need not read it to know that it is unchanged.
+Result<git_index_entry> IndexEntry(const fs::path& file, std::string_view content) {
+  struct stat info{};
+  if (lstat(file.c_str(), &info) != 0) WEIR_RETURN_IF_ERROR(CheckIo(LastError(), file));
+  const auto time = [](const timespec& t) {
+    return git_index_time{static_cast<int32_t>(t.tv_sec), static_cast<uint32_t>(t.tv_nsec)};
+  };
+  git_index_entry entry{.ctime = time(info.st_ctim),
+                        .mtime = time(info.st_mtim),
+                        .dev = static_cast<uint32_t>(info.st_dev),
+                        .ino = static_cast<uint32_t>(info.st_ino),
+                        .mode = GIT_FILEMODE_BLOB,
+                        .uid = info.st_uid,
+                        .gid = info.st_gid,
+                        .file_size = static_cast<uint32_t>(info.st_size)};
+  WEIR_RETURN_IF_ERROR(
+      git::Check(git_odb_hash(&entry.id, content.data(), content.size(), GIT_OBJECT_BLOB)));
+  return entry;
+}
+
+}  // namespace
+
+Status CheckIo(const std::error_code& error, const fs::path& file) {
+  if (!error) return {};
+  return Fail(ErrorKind::kIo, "cannot write {}: {}", file.string(), error.message());
+}
+
+Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& paths) {
+  std::vector<char*> names;
+  names.reserve(paths.size());
+  for (const std::string& path : paths) names.push_back(const_cast<char*>(path.c_str()));
+  git_status_options options = GIT_STATUS_OPTIONS_INIT;
+  options.flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED | GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS |
+                  GIT_STATUS_OPT_DISABLE_PATHSPEC_MATCH;
+  options.pathspec = {names.data(), names.size()};
+  WEIR_ASSIGN_OR_RETURN(
+      const auto edits,
+      git::Make<git::StatusList>(git_status_list_new, files.repository().get(), &options));
+  const git_status_entry* edit = git_status_byindex(edits.get(), 0);
+  if (edit == nullptr) return {};
+  const git_diff_delta* change =
+      edit->head_to_index != nullptr ? edit->head_to_index : edit->index_to_workdir;
+  return HasEdits(change->new_file.path);
+}
+
+Status RequireRoomForPending(const Snapshot& files) {
+  const fs::path root = files.repository().root();
+  std::vector<std::string> paths;
+  for (const auto& [path, content] : files.pending()) {
+    WEIR_RETURN_IF_ERROR(RequireRealFolders(root, path));
+    WEIR_ASSIGN_OR_RETURN(const git::TreeEntry committed, files.Find(path, GIT_OBJECT_BLOB));
+    if (std::error_code ignored; !committed && exists(fs::symlink_status(root / path, ignored))) {
+      return HasEdits(path);
+    }
+    paths.push_back(path);
+  }
+  return RequireNoEdits(files, paths);
+}
+
+Status PlaceFile(const fs::path& file, std::string_view content) {
+  std::error_code error;
+  create_directories(file.parent_path(), error);
+  WEIR_RETURN_IF_ERROR(CheckIo(error, file));
+  std::ofstream out(Draft(file), std::ios::binary);
+  out << content;
+  out.close();
+  if (!out) return CheckIo(LastError(), file);
+  fs::rename(Draft(file), file, error);
+  return CheckIo(error, file);
+}
+
+Status UnplaceFile(const fs::path& root, const std::string& path, std::string_view placed,
+                   const std::optional<std::string>& before) {
+  const fs::path file = root / path;
+  std::error_code error;
+  fs::remove(Draft(file), error);
+  if (const Result<std::string> now = ReadFile(file); now && *now == placed) {
+    if (before) return PlaceFile(file, *before);
+    fs::remove(file, error);
+    WEIR_RETURN_IF_ERROR(CheckIo(error, file));
+  }
+  // Removing a folder that still holds something fails, as it should.
+  for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
+    if (is_directory(fs::symlink_status(folder, error))) fs::remove(folder, error);
+  }
+  return {};
+}
+
+Status WriteIndexWithPending(const Snapshot& files, const fs::path& target) {
+  const fs::path current = files.repository().git_dir() / "index";
+  std::error_code error;
+  const fs::file_time_type written = last_write_time(current, error);
+  const bool had_index = !error;
+  if (had_index) {
+    copy_file(current, target, fs::copy_options::overwrite_existing, error);
+    WEIR_RETURN_IF_ERROR(CheckIo(error, target));
+  }
+  WEIR_ASSIGN_OR_RETURN(const auto index, git::Make<git::Index>(git_index_open, target.c_str()));
+  for (const auto& [path, content] : files.pending()) {
+    WEIR_ASSIGN_OR_RETURN(auto entry, IndexEntry(files.repository().root() / path, content));
+    entry.path = path.c_str();
+    WEIR_RETURN_IF_ERROR(git::Check(git_index_add(index.get(), &entry)));
+  }
+  WEIR_RETURN_IF_ERROR(git::Check(git_index_write(index.get())));
+  if (!had_index) return {};
+  // Git rereads the files that are as new as its index. A newer index would hide an edit that the
+  // user made in the same second as their last `git add`.
+  last_write_time(target, written, error);
+  return CheckIo(error, target);
+}
+
+}  // namespace weir::store

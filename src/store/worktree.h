@@ -1,0 +1,34 @@
+// What a writer does to the working tree and the index. Private to this folder.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/snapshot.h"
+
+namespace weir::store {
+
+// Fails if anything at or under `paths` is staged, edited or untracked.
+Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& paths);
+
+// Fails if writing the pending files would destroy something, even something that git ignores, or
+// would follow a link out of the working tree.
+Status RequireRoomForPending(const Snapshot& files);
+
+// Replaces the file in one step, and makes its folders.
+Status PlaceFile(const std::filesystem::path& file, std::string_view content);
+
+// Puts the file back to `before`, or removes it and the folders that this leaves empty. A file
+// that does not hold `placed` is someone else's work, and stays.
+Status UnplaceFile(const std::filesystem::path& root, const std::string& path,
+                   std::string_view placed, const std::optional<std::string>& before);
+
+// Writes to `target` the repository's index with the pending files added, which must be in place.
+Status WriteIndexWithPending(const Snapshot& files, const std::filesystem::path& target);
+
+// The error of a std::filesystem call on `file`, if it is one.
+Status CheckIo(const std::error_code& error, const std::filesystem::path& file);
+
+}  // namespace weir::store

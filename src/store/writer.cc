@@ -1,0 +1,159 @@
+#include "store/writer.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "config/config.h"
+#include "store/commit.h"
+#include "store/ids.h"
+#include "store/layout.h"
+#include "store/locate.h"
+#include "store/metadata.h"
+#include "store/sha256.h"
+#include "store/snapshot.h"
+#include "store/worktree.h"
+
+namespace weir::store {
+namespace {
+
+std::string SettingsPath(const Subject& subject) {
+  return Format("{}/{}", subject.folder, kSubjectFile);
+}
+
+// The same text whichever system saved it. A JSON string cannot hold a bare line end.
+std::string WithUnixLineEnds(std::string_view text) {
+  std::string clean;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) != "\r\n") clean += text[i] == '\r' ? '\n' : text[i];
+  }
+  return std::string(Trim(clean)) + '\n';
+}
+
+}  // namespace
+
+Result<Writer> Writer::Lock(const std::filesystem::path& root) {
+  WEIR_ASSIGN_OR_RETURN(auto repository, EnclosingRepository(root));
+  if (repository->is_bare()) {
+    return Fail(ErrorKind::kUnsupported, "{} is a bare repository; write to a clone of it",
+                repository->root().string());
+  }
+  WEIR_ASSIGN_OR_RETURN(FileLock lock, FileLock::Acquire(repository->git_dir() / "weir.lock"));
+  WEIR_RETURN_IF_ERROR(SettleCommit(*repository));
+  if (git_repository_state(repository->get()) != GIT_REPOSITORY_STATE_NONE) {
+    return Fail(ErrorKind::kConflict,
+                "a merge, rebase or the like is under way in {}; finish or abort it first",
+                repository->root().string());
+  }
+  WEIR_ASSIGN_OR_RETURN(auto files, Snapshot::OfHead(std::move(repository)));
+  return Writer(std::move(lock), Store(std::move(files)));
+}
+
+Result<Writer> Writer::Begin(const std::filesystem::path& folder) {
+  // Opened first without the lock, so that a repository that is no store gets no lock file.
+  WEIR_ASSIGN_OR_RETURN(const Store unlocked, Store::Open(folder));
+  WEIR_ASSIGN_OR_RETURN(Writer writer, Lock(unlocked.root()));
+  WEIR_RETURN_IF_ERROR(writer.store_.CheckFormat());
+  return writer;
+}
+
+Result<Writer::Initialized> Writer::Init(const std::filesystem::path& folder) {
+  auto repository =
+      folder.empty() ? EnclosingRepository({}) : git::Repository::OpenOrCreate(folder);
+  if (folder.empty() && !repository && repository.error().kind == ErrorKind::kNotFound) {
+    repository = git::Repository::OpenOrCreate(".");
+  }
+  WEIR_RETURN_IF_ERROR(repository);
+  const std::filesystem::path root = (*repository)->root();
+  WEIR_ASSIGN_OR_RETURN(Writer writer, Lock(root));
+  const Status existing = writer.store_.CheckFormat();
+  if (existing) return Initialized{root, false};
+  if (existing.error().kind != ErrorKind::kNotFound) return std::unexpected(existing.error());
+
+  Snapshot& files = *writer.store_.files_;
+  files.Put(std::string(kConfigFile), InitialConfig());
+  WEIR_ASSIGN_OR_RETURN(const auto contracts, files.List("contracts"));
+  if (contracts.files.empty()) files.Put("contracts/.gitkeep", "");
+  WEIR_RETURN_IF_ERROR(std::move(writer).Commit("Start a Weir store"));
+  return Initialized{root, true};
+}
+
+Result<Subject> Writer::NewSubject(const std::string& platform, const std::string& context,
+                                   const std::string& name) const {
+  const Snapshot& files = *store_.files_;
+  const std::vector<std::string> names = SubjectFolders(platform, context, name);
+  std::string parent;
+  std::string folder(kSchemaRoot);
+  WEIR_ASSIGN_OR_RETURN(auto listing, files.List(folder));
+  for (const std::string& segment : names) {
+    parent = folder;
+    folder += '/' + EncodeSegment(segment, listing.folders);
+    // A file of that name, such as a README, is in the way.
+    if (std::ranges::contains(listing.files, folder.substr(parent.size() + 1))) {
+      folder = Format("{}/{}", parent, HashedSegment(segment, segment));
+    }
+    WEIR_ASSIGN_OR_RETURN(listing, files.List(folder));
+  }
+  // The table `b.c` in the context `a` leads to the same folder as the table `a.b.c`.
+  if (std::ranges::contains(listing.files, kSubjectFile)) {
+    folder = Format("{}/{}", parent, HashedSegment(names.back(), ToString({context, name})));
+  }
+  return Subject{.context = context,
+                 .name = name,
+                 .platform = platform,
+                 .mode = std::string(kDefaultMode),
+                 .folder = folder,
+                 .settings = Json::Object({{"subject", name},
+                                           {"context", context},
+                                           {"platform", platform},
+                                           {"compatibilityMode", kDefaultMode}})};
+}
+
+Status Writer::RequireClean(const Subject& subject) const {
+  std::vector<std::string> paths = {SettingsPath(subject)};
+  for (const int version : subject.versions)
+    paths.push_back(VersionFolder(subject.folder, version));
+  return RequireNoEdits(*store_.files_, paths);
+}
+
+void Writer::SetMode(Subject& subject, std::string_view mode) {
+  if (subject.mode == mode) return;
+  subject.mode = mode;
+  subject.settings.Set("compatibilityMode", mode);
+  if (!subject.versions.empty()) {
+    store_.files_->Put(SettingsPath(subject), ToPrettyJson(subject.settings));
+  }
+}
+
+Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
+  Snapshot& files = *store_.files_;
+  const int number = subject.versions.empty() ? 1 : subject.versions.back() + 1;
+  WEIR_ASSIGN_OR_RETURN(const std::string_view file, SchemaFile(version.format));
+  const std::string hash = Sha256(version.format + '\n' + version.normalized_text);
+  WEIR_ASSIGN_OR_RETURN(const auto identity, files.repository().Whoami());
+  WEIR_ASSIGN_OR_RETURN(const int id,
+                        AssignId(files, hash, {subject.context, subject.name, number}));
+
+  const Json metadata = NewMetadata(subject,
+                                    {.id = id,
+                                     .number = number,
+                                     .format = version.format,
+                                     .author = identity.author->email,
+                                     .seconds = identity.author->when.time},
+                                    version.metadata);
+  const std::string folder = VersionFolder(subject.folder, number);
+  if (version.derived_avro) files.Put(folder + "/schema.avsc", *version.derived_avro);
+  files.Put(Format("{}/{}", folder, file), WithUnixLineEnds(version.text));
+  files.Put(Format("{}/{}", folder, kMetadataFile), ToPrettyJson(metadata));
+  if (number == 1) files.Put(SettingsPath(subject), ToPrettyJson(subject.settings));
+  subject.versions.push_back(number);
+  return store_.Read(subject, number);
+}
+
+Result<std::optional<std::string>> Writer::Commit(const std::string& message,
+                                                  const FaultHook& hook) && {
+  const FileLock held = std::move(lock_);
+  if (store_.files_->pending().empty()) return std::nullopt;
+  return CommitPending(*store_.files_, message, hook ? hook : [] { return Status(); });
+}
+
+}  // namespace weir::store

@@ -1,0 +1,70 @@
+// Changing a store: any number of changes, then one commit or none.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "store/lock.h"
+#include "store/store.h"
+
+namespace weir::store {
+
+struct NewVersion {
+  std::string format;                       // "avro", "iceberg" or "spark"
+  std::string text;                         // a valid schema, in UTF-8
+  std::string normalized_text;              // equal for schemas that are to share an id
+  std::optional<std::string> derived_avro;  // a table's schema.avsc
+  Json metadata;                            // keys to set in metadata.json
+};
+
+// Called between the steps of a commit, so that tests can fail or die at each.
+using FaultHook = std::function<Status()>;
+
+// Holds the store's lock for its lifetime, so what it reads stays true until it commits. Nothing
+// is written before Commit.
+class Writer {
+ public:
+  // Waits for other writers of the store that encloses `folder` (see Store::Open).
+  static Result<Writer> Begin(const std::filesystem::path& folder);
+
+  struct Initialized {
+    std::filesystem::path root;
+    bool created = false;
+  };
+  // Makes `folder` the root of a store, and of a repository if it is not one. An empty `folder`
+  // means the enclosing repository, or else the current folder. An existing store is left alone.
+  static Result<Initialized> Init(const std::filesystem::path& folder);
+
+  // Includes this writer's changes.
+  const Store& store() const { return store_; }
+
+  // A subject that does not exist yet. It is stored with its first version.
+  Result<Subject> NewSubject(const std::string& platform, const std::string& context,
+                             const std::string& name) const;
+
+  // Fails if the subject's files have uncommitted edits, which a writer would not see.
+  Status RequireClean(const Subject& subject) const;
+
+  void SetMode(Subject& subject, std::string_view mode);
+
+  // Appends a version. Whether it is compatible, or new at all, is the caller's to judge.
+  Result<Version> Append(Subject& subject, const NewVersion& version);
+
+  // Commits the changes and nothing else, and brings the index and the working tree up to date.
+  // On failure all three are as they were. Returns the commit's id, if anything changed.
+  Result<std::optional<std::string>> Commit(const std::string& message,
+                                            const FaultHook& hook = {}) &&;
+
+ private:
+  Writer(FileLock lock, Store store) : lock_(std::move(lock)), store_(std::move(store)) {}
+
+  static Result<Writer> Lock(const std::filesystem::path& root);
+
+  FileLock lock_;
+  Store store_;
+};
+
+}  // namespace weir::store
