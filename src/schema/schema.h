@@ -34,6 +34,7 @@ struct Field {
   std::string name;
   TypePtr type;
   bool nullable = false;
+  size_t null_branch = 0;  // where null stands, in a source that lists it among branches
   std::optional<int64_t> id;
   // What a reader supplies for data without the field, spelt as schema/values.h says. Absent is
   // not null. A table's optional column has the default null.

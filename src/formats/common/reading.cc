@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "schema/spelling.h"
 
 namespace weir {
 namespace {
@@ -21,10 +22,14 @@ std::optional<std::string_view> Bracketed(std::string_view text, std::string_vie
 
 }  // namespace
 
-Status ReadLimits::CountField(const Json& where) {
-  if (++fields_ <= kMaxFields) return {};
-  return Fail(ErrorKind::kLimit, "{}more fields than the limit of {}", Place(where, ""),
-              kMaxFields);
+Result<const Json*> ReadLimits::AdmitField(const Json& member, std::string_view path,
+                                           std::unordered_set<std::string_view>& names) {
+  if (++fields_ > kMaxFields) {
+    return Fail(ErrorKind::kLimit, "{}more fields than the limit of {}", Place(member, ""), kMaxFields);
+  }
+  WEIR_ASSIGN_OR_RETURN(const Json* name, Require(member, "name", path, Json::Kind::kString));
+  if (names.insert(name->text()).second) return name;
+  return InvalidField(*name, FieldPath(path, name->text()), "the name is used twice");
 }
 
 Status ReadLimits::CheckDepth(size_t depth, const Json& where) {
@@ -78,6 +83,19 @@ std::vector<int> TypeArguments(std::string_view text, std::string_view head,
     if (parsed.ec != std::errc() || parsed.ptr != end || numbers.back() < 0) return {};
   }
   return numbers;
+}
+
+Result<TypePtr> TableDecimal(int precision, int scale, const Json& name, std::string_view path) {
+  if (precision >= 1 && precision <= 38 && scale <= precision) {
+    return MakeType(DecimalType{precision, scale});
+  }
+  return InvalidField(name, path, "{} needs a precision of 1 to 38, and a scale within it", name.text());
+}
+
+std::unexpected<Error> UnknownType(std::string_view format, const Json& name, std::string_view path,
+                                   const std::map<std::string_view, TypePtr>& known) {
+  const auto words = std::ranges::to<std::vector>(std::views::keys(known));
+  return InvalidField(name, path, "unknown {} type '{}'{}", format, name.text(), DidYouMean(name.text(), words));
 }
 
 std::optional<GeometryType> ParseGeometry(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "base/finding.h"
@@ -23,7 +24,9 @@ struct Reading {
 // Holds a reader to base/limits.h.
 class ReadLimits {
  public:
-  Status CountField(const Json& where);
+  // Counts a member of the struct at `path`, and returns its name, which must be new to `names`.
+  Result<const Json*> AdmitField(const Json& member, std::string_view path,
+                                 std::unordered_set<std::string_view>& names);
   // The root's depth is 0.
   static Status CheckDepth(size_t depth, const Json& where);
 
@@ -54,6 +57,11 @@ Json MembersExcept(const Json& object, std::initializer_list<std::string_view> k
 // {9, 2} for "decimal(9, 2)" and the `head` "decimal". Empty unless the text has that form.
 std::vector<int> TypeArguments(std::string_view text, std::string_view head,
                                std::string_view brackets = "()");
+// Fails unless a table can hold it.
+Result<TypePtr> TableDecimal(int precision, int scale, const Json& name, std::string_view path);
+// The error for a `name` that is none of a format's types.
+std::unexpected<Error> UnknownType(std::string_view format, const Json& name, std::string_view path,
+                                   const std::map<std::string_view, TypePtr>& known);
 // "geometry" or "geography", with or without parameters in brackets.
 std::optional<GeometryType> ParseGeometry(std::string_view text);
 

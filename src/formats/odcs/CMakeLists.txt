@@ -1,1 +1,1 @@
-weir_library(USES formats/common)
+weir_library(USES formats/spark)

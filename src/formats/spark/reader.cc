@@ -11,8 +11,6 @@ namespace {
 
 using enum Json::Kind;
 
-constexpr int kMaxPrecision = 38;
-
 const std::map<std::string_view, TypePtr>& PlainTypes() {
   static const std::map<std::string_view, TypePtr> kTypes = {
       {"void", MakeType(NullType{})},
@@ -58,10 +56,7 @@ Result<TypePtr> ReadTypeName(const Json& json, const std::string& path, Constrai
   if (const auto plain = PlainTypes().find(name); plain != PlainTypes().end()) return plain->second;
   if (ReadLength(name, constraints)) return PlainTypes().at("string");
   if (const std::vector<int> digits = TypeArguments(name, "decimal"); digits.size() == 2) {
-    if (digits[0] < 1 || digits[0] > kMaxPrecision || digits[1] > digits[0]) {
-      return InvalidField(json, path, "{} needs a precision of 1 to 38, and a scale within it", name);
-    }
-    return MakeType(DecimalType{digits[0], digits[1]});
+    return TableDecimal(digits[0], digits[1], json, path);
   }
   if (const std::vector<int> digits = TypeArguments(name, "time"); digits.size() == 1) {
     return MakeType(TimeType{digits[0] > 6 ? TimeUnit::kNanos : TimeUnit::kMicros});
@@ -74,9 +69,7 @@ Result<TypePtr> ReadTypeName(const Json& json, const std::string& path, Constrai
                          .attributes = Json::Object({{"collation", name.substr(15)}})});
   }
   if (const auto geometry = ParseGeometry(name)) return MakeType(*geometry);
-  std::vector<std::string_view> known;
-  for (const auto& [word, type] : PlainTypes()) known.push_back(word);
-  return InvalidField(json, path, "unknown Spark type '{}'{}", name, DidYouMean(name, known));
+  return UnknownType("Spark", json, path, PlainTypes());
 }
 
 void ReadMetadata(const Json& metadata, Field& field) {
@@ -159,12 +152,8 @@ class StructReader {
     StructType result;
     std::unordered_set<std::string_view> names;
     for (const Json& member : members->items()) {
-      WEIR_RETURN_IF_ERROR(limits_.CountField(member));
-      WEIR_ASSIGN_OR_RETURN(const Json* name, Require(member, "name", path, kString));
+      WEIR_ASSIGN_OR_RETURN(const Json* name, limits_.AdmitField(member, path, names));
       const std::string field_path = FieldPath(path, name->text());
-      if (!names.insert(name->text()).second) {
-        return InvalidField(*name, field_path, "the name is used twice");
-      }
       WEIR_ASSIGN_OR_RETURN(Field field, ReadChild(member, "type", "nullable", field_path, depth));
       field.name = name->text();
       if (field.nullable) field.default_value = Json();

@@ -1,0 +1,130 @@
+#include "formats/spark/writer.h"
+
+#include "base/text.h"
+#include "formats/spark/reader.h"
+#include "schema/spelling.h"
+
+namespace weir::spark {
+namespace {
+
+std::optional<Shape> StandIn(const Type& type) {
+  if (type.Is<UuidType>() || type.Is<EnumType>()) return StringType{};
+  if (type.Is<FixedType>() || type.Is<GeometryType>()) return BinaryType{};
+  if (type.Is<TimeType>()) return IntegerType{64};
+  if (const auto* integer = type.As<IntegerType>(); integer != nullptr && !integer->is_signed) {
+    return WidenInteger(*integer);
+  }
+  if (const auto* decimal = type.As<DecimalType>(); decimal != nullptr && !FitsTable(*decimal)) {
+    return StringType{};
+  }
+  if (const auto* stamp = type.As<TimestampType>(); stamp != nullptr && stamp->unit != TimeUnit::kMicros) {
+    return TimestampType{.is_instant = stamp->is_instant};
+  }
+  if (const auto* interval = type.As<IntervalType>(); interval != nullptr && interval->range.empty()) {
+    return BinaryType{};
+  }
+  return std::nullopt;
+}
+
+constexpr TableTarget kTarget = {.format = "spark",
+                                 .stand_in = StandIn,
+                                 .ignores_case = true,
+                                 .holds_member_ids = true,
+                                 .holds_member_lengths = true,
+                                 .holds_padding = true};
+
+struct Spelling {
+  std::string json;
+  std::string sql;
+};
+
+Spelling ScalarName(const Type& type) {
+  static const std::map<std::string_view, Spelling> kOwnNames = {
+      {"null", {"void", "void"}},
+      {"int8", {"byte", "tinyint"}},
+      {"int16", {"short", "smallint"}},
+      {"int32", {"integer", "int"}},
+      {"int64", {"long", "bigint"}},
+      {"float32", {"float", "float"}},
+      {"float64", {"double", "double"}},
+      {"timestamptz", {"timestamp", "timestamp"}},
+      {"timestamp", {"timestamp_ntz", "timestamp_ntz"}}};
+  std::string name = TypeName(type);
+  if (const auto own = kOwnNames.find(name); own != kOwnNames.end()) return own->second;
+  if (const auto* interval = type.As<IntervalType>()) name += " " + interval->range;
+  if (const Json* collation = type.attributes.Find("collation")) name += " collate " + collation->text();
+  return {name, name};
+}
+
+Json Metadata(const Field& field) {
+  Json metadata = field.attributes;
+  if (!field.doc.empty()) metadata.Set("comment", field.doc);
+  if (field.id && metadata.Find(kColumnMappingIdKey) == nullptr) metadata.Set(kParquetIdKey, *field.id);
+  if (const auto length = field.constraints.max_length) {
+    metadata.Set(kCharVarcharKey, Format("{}char({})", field.constraints.padded ? "" : "var", *length));
+  }
+  return metadata;
+}
+
+Json WriteType(const Type& type) {
+  Json json = Json::Object();
+  if (const auto* members = type.As<StructType>()) {
+    Json fields = Json::Array();
+    for (const Field& field : members->fields) {
+      Json member = Json::Object({{"name", field.name}});
+      member.Add("type", WriteType(*field.type));
+      member.Add("nullable", field.nullable);
+      member.Add("metadata", Metadata(field));
+      fields.Push(std::move(member));
+    }
+    json.Add("type", "struct");
+    json.Add("fields", std::move(fields));
+  } else if (const auto* list = type.As<ListType>()) {
+    json.Add("type", "array");
+    json.Add("elementType", WriteType(*list->element.type));
+    json.Add("containsNull", list->element.nullable);
+  } else if (const auto* map = type.As<MapType>()) {
+    json.Add("type", "map");
+    json.Add("keyType", WriteType(*map->key.type));
+    json.Add("valueType", WriteType(*map->value.type));
+    json.Add("valueContainsNull", map->value.nullable);
+  } else {
+    return ScalarName(type).json;
+  }
+  return json;
+}
+
+std::string SqlIdentifier(const std::string& name) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (!name.empty() && std::ranges::all_of(name, is_plain)) return name;
+  std::string quoted = "`";
+  for (char c : name) quoted.append(c == '`' ? 2 : 1, c);
+  return quoted + '`';
+}
+
+}  // namespace
+
+Result<Conversion> Write(const Schema& schema) {
+  Losses losses("Delta");
+  WEIR_ASSIGN_OR_RETURN(const Field root, FitToTable(schema, kTarget, losses));
+  return Conversion{ToPrettyJson(WriteType(*root.type)), std::move(losses).Take()};
+}
+
+std::string SqlTypeName(const Type& type) {
+  if (const auto* list = type.As<ListType>()) {
+    return Format("array<{}>", SqlTypeName(*list->element.type));
+  }
+  if (const auto* map = type.As<MapType>()) {
+    return Format("map<{},{}>", SqlTypeName(*map->key.type), SqlTypeName(*map->value.type));
+  }
+  const auto* members = type.As<StructType>();
+  if (members == nullptr) return ScalarName({.shape = StandIn(type).value_or(type.shape)}).sql;
+  std::vector<std::string> fields;
+  fields.reserve(members->fields.size());
+  for (const Field& field : members->fields) {
+    fields.push_back(SqlIdentifier(field.name) + ":" + SqlTypeName(*field.type));
+  }
+  return Format("struct<{}>", Join(fields, ","));
+}
+
+}  // namespace weir::spark
