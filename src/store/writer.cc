@@ -20,6 +20,10 @@ std::string SettingsPath(const Subject& subject) {
   return Format("{}/{}", subject.folder, kSubjectFile);
 }
 
+int NextVersion(const Subject& subject) {
+  return subject.versions.empty() ? 1 : subject.versions.back() + 1;
+}
+
 // The same text whichever system saved it. A JSON string cannot hold a bare line end.
 std::string WithUnixLineEnds(std::string_view text) {
   std::string clean;
@@ -112,6 +116,7 @@ Status Writer::RequireClean(const Subject& subject) const {
   std::vector<std::string> paths = {SettingsPath(subject)};
   for (const int version : subject.versions)
     paths.push_back(VersionFolder(subject.folder, version));
+  paths.push_back(VersionFolder(subject.folder, NextVersion(subject)));
   return RequireNoEdits(*store_.files_, paths);
 }
 
@@ -126,7 +131,7 @@ void Writer::SetMode(Subject& subject, std::string_view mode) {
 
 Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
   Snapshot& files = *store_.files_;
-  const int number = subject.versions.empty() ? 1 : subject.versions.back() + 1;
+  const int number = NextVersion(subject);
   WEIR_ASSIGN_OR_RETURN(const std::string_view file, SchemaFile(version.format));
   const std::string hash = Sha256(version.format + '\n' + version.normalized_text);
   WEIR_ASSIGN_OR_RETURN(const auto identity, files.repository().Whoami());
