@@ -25,6 +25,7 @@ dependencies:
   - pcre2-static=10.47
   - utfcpp=4
   - yaml-cpp-static=0.8
+  - zlib=1
   - openjdk=17
   - maven=3.9
   - python=3.12

@@ -1,1 +1,1 @@
-weir_library(USES compare formats io)
+weir_library(USES compare connectors formats io store)

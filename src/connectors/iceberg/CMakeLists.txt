@@ -1,0 +1,3 @@
+find_package(ZLIB REQUIRED)
+
+weir_library(USES connectors/common io PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,53 @@
+// What `add` and `import` share: judging a schema against a subject's history, and committing it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "compare/compare.h"
+#include "formats/formats.h"
+#include "store/writer.h"
+
+namespace weir::hub {
+
+// Something that the subject's mode forbids.
+struct Violation : Break {
+  int version = 0;  // the stored version that the schema breaks with
+};
+
+struct Registration {
+  enum class Action { kAdded, kUnchanged, kRefused };
+
+  Action action = Action::kUnchanged;
+  store::Subject subject;                 // its mode is the one that judged
+  std::optional<store::Version> version;  // absent if refused
+  std::vector<Violation> violations;
+  bool mode_changed = false;
+  std::optional<std::string> commit;
+  std::vector<std::string> warnings;
+  std::vector<Finding> schema_warnings;
+};
+
+struct Candidate {
+  enum class Kind {
+    // Someone's wish. It may be refused, and is nothing new if any version equals it.
+    kProposal,
+    // How a table is now. It is recorded whatever it breaks, unless the latest version equals it.
+    kObservation,
+  };
+
+  Kind kind = Kind::kProposal;
+  Document document;
+  std::optional<Mode> mode;  // to set on the subject, and to judge by
+  Json metadata = Json::Object();
+};
+
+Result<Registration> RegisterVersion(store::Writer writer, store::Subject subject,
+                                     Candidate candidate);
+
+// As metadata.json and reports list them.
+Json ViolationsAsJson(const std::vector<Violation>& violations);
+
+}  // namespace weir::hub
