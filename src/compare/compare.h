@@ -43,6 +43,7 @@ struct Comparison {
   Verdict verdict;  // by meaning
   // A registry's verdict, for two schemas of one registry format.
   std::optional<Verdict> wire_verdict;
+  std::vector<Finding> warnings;
 
   // What `mode` forbids. Empty exactly if `verdict` satisfies it.
   std::vector<Break> Breaks(Mode mode) const;

@@ -1,0 +1,58 @@
+#include "hub/convert.h"
+
+#include "cli/output.h"
+#include "cli/schema_argument.h"
+#include "cli/schema_commands.h"
+
+namespace weir::cli {
+namespace {
+
+Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
+  hub::ConvertRequest request{.target = *ParseFormatName(arguments.Value("--to")),
+                              .options = {.iceberg_profile = arguments.Value("--profile") == "iceberg",
+                                          .contract_id = arguments.Value("--id")},
+                              .strict = arguments.Has("--strict"),
+                              .output_file = arguments.Value("--output"),
+                              .losses_file = arguments.Value("--losses")};
+  if (request.options.iceberg_profile && request.target != SchemaFormat::kAvro) {
+    return Invalid("--profile goes with --to avro");
+  }
+  if (arguments.Has("--id") && request.target != SchemaFormat::kOdcs) return Invalid("--id goes with --to odcs");
+  return request;
+}
+
+Result<Outcome> Run(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(const hub::ConvertRequest request, ReadRequest(arguments));
+  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, LoadSchemaArgument(arguments, "SCHEMA"));
+  WEIR_ASSIGN_OR_RETURN(const hub::Converted converted, hub::Convert(source, request));
+  Warn(source.label, converted.losses);
+  if (converted.withheld) {
+    Warn("the schema was not written, since --strict allows no loss");
+    return Outcome::kFindings;
+  }
+  if (request.output_file.empty()) Print(converted.text);
+  return Outcome::kFine;
+}
+
+}  // namespace
+
+Command ConvertCommand() {
+  return {.name = "convert",
+          .summary = "Write a schema in another format, and say what is lost",
+          .example = "weir convert orders.avsc --to iceberg -o orders.json",
+          .options = WithSchemaOptions({
+              {.name = "SCHEMA", .help = "A file, or a stored subject[@version]", .required = true},
+              {.name = "--to", .help = "The format to write; odcs starts a contract", .required = true,
+               .choices = {"avro", "iceberg", "spark", "delta", "odcs"}},
+              {.name = "-o,--output", .help = "Write to this file, not to standard output"},
+              {.name = "--losses", .help = "Also write the losses to this file, as JSON"},
+              {.name = "--strict", .help = "If anything would be lost, write no schema and exit 1",
+               .kind = Option::Kind::kFlag},
+              {.name = "--profile", .help = "iceberg: Avro as Iceberg's own files have it",
+               .choices = {"default", "iceberg"}},
+              {.name = "--id", .help = "The contract's id; by default the subject, or the schema's name"},
+          }),
+          .run = Run};
+}
+
+}  // namespace weir::cli

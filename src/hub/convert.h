@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/formats.h"
+#include "hub/schema_source.h"
+
+namespace weir::hub {
+
+struct ConvertRequest {
+  SchemaFormat target = SchemaFormat::kAvro;
+  WriteOptions options;
+  bool strict = false;                // a loss withholds the result
+  std::filesystem::path output_file;  // if empty, the caller prints the text
+  std::filesystem::path losses_file;
+};
+
+struct Converted : Conversion {
+  bool withheld = false;
+};
+
+Result<Converted> Convert(const SchemaSource& source, ConvertRequest request);
+
+}  // namespace weir::hub
