@@ -1,0 +1,180 @@
+"""The JNI library: how it is linked, and its calls from a real JVM."""
+
+import itertools
+import json
+import os
+import re
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from support.paths import ROOT
+
+LIBRARY = ROOT / "build" / "release" / "lib" / "libweir_jni.so"
+DRIVER = Path(__file__).parent / "jvm" / "Native.java"
+KEY = "2b7e151628aed2a6abf7158809cf4f3c"
+CONTRACT = b"""
+apiVersion: v3.1.0
+kind: DataContract
+id: shop.customers
+version: 1.0.0
+status: active
+customProperties:
+  - {property: onFail, value: quarantine}
+  - {property: maxFailedPercent, value: 5}
+schema:
+  - name: customers
+    quality: [{metric: rowCount, mustBeBetween: [1, 10]}]
+    properties:
+      - name: card
+        customProperties: [{property: protect, value: {method: ff1, key: pii}}]
+      - name: seen
+        logicalType: timestamp
+        logicalTypeOptions: {minimum: "1970-01-01 10:00:00", defaultTimezone: Australia/Sydney}
+"""
+TABLE = json.dumps(
+    {
+        "type": "struct",
+        "fields": [
+            {"name": name, "type": kind, "nullable": True, "metadata": {}}
+            for name, kind in [("card", "string"), ("seen", "timestamp")]
+        ],
+    }
+).encode()
+
+
+class KernelError(Exception):
+    pass
+
+
+def spell(argument):
+    if isinstance(argument, bytes):
+        return argument.hex()
+    if isinstance(argument, list):
+        return ",".join(map(str, argument))
+    return json.dumps(argument)
+
+
+@pytest.fixture(scope="module")
+def native(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("jvm")
+    subprocess.run(["javac", "-d", folder, DRIVER], check=True)
+    # OpenSSL would refuse to start with this, if the library let it read its configuration.
+    config = folder / "openssl.cnf"
+    config.write_text(
+        "config_diagnostics=1\nopenssl_conf=a\n[a]\nalg_section=b\n[b]\ndefault_properties=fips=yes\n"
+    )
+    env = {name: value for name, value in os.environ.items() if not name.startswith("WEIR_")}
+    with subprocess.Popen(
+        ["java", "-Xcheck:jni", "-cp", folder, "dev.weir.spark.kernel.Native", LIBRARY],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=env | {"OPENSSL_CONF": str(config)},
+        encoding="utf-8",
+    ) as jvm:
+
+        def call(method, *arguments):
+            print(method, *map(spell, arguments), sep="\t", file=jvm.stdin, flush=True)
+            reply = jvm.stdout.readline()
+            if reply.startswith("!"):
+                raise KernelError(reply[1:].strip())
+            result = json.loads(reply)
+            return bytes.fromhex(result) if isinstance(result, str) else result
+
+        yield call
+    assert jvm.returncode == 0
+
+
+@pytest.fixture
+def handle(native):
+    opened = native("open", CONTRACT, b"c.odcs.yaml", b"", TABLE)
+    yield opened
+    native("close", opened)
+
+
+def pack(values):
+    """The data and offsets of a column of text, both longer than they need be."""
+    return b"".join(values) + b"junk", [0, *itertools.accumulate(map(len, values)), -1]
+
+
+def unpack(result, count):
+    offsets = struct.unpack_from(f"<{count + 1}i", result)
+    data = result[4 * (count + 1) :]
+    assert offsets[-1] == len(data)
+    return [data[start:end] for start, end in itertools.pairwise(offsets)]
+
+
+def readelf(*options):
+    tool = next(Path(os.environ["WEIR_ENV"]).glob("bin/*-readelf"))
+    return subprocess.check_output([tool, "--wide", *options, LIBRARY], text=True)
+
+
+def test_exports_the_native_methods_and_nothing_else():
+    rows = [line.split() for line in readelf("--dyn-syms").splitlines()]
+    exported = {row[7] for row in rows if len(row) > 7 and row[6].isdigit()}
+    methods = re.findall(r"native \S+ (\w+)\(", DRIVER.read_text())
+    assert exported == {f"Java_dev_weir_spark_kernel_Native_{name}" for name in methods}
+
+
+def test_needs_only_an_old_glibc():
+    dynamic = readelf("--dynamic")
+    needed = {name.split(".so")[0] for name in re.findall(r"NEEDED.*\[(.*)\]", dynamic)}
+    assert {name for name in needed if not name.startswith("ld-linux")} <= {
+        *("libc", "libm", "libdl", "libpthread", "librt")
+    }
+    assert not re.search("RPATH|RUNPATH", dynamic)
+    versions = re.findall(r"GLIBC_(\d+)\.(\d+)", readelf("--version-info"))
+    assert max((int(major), int(minor)) for major, minor in versions) <= (2, 17)
+
+
+def test_plans_and_checks_without_a_key(native, handle):
+    plan = json.loads(native("plan", handle))
+    assert [rule["name"] for rule in plan["rules"]] == ["protect", "minimum", "rowCount"]
+    assert (plan["keys"], plan["needsSealKey"]) == (["pii"], True)
+    assert native("check", handle, 0, 3, b"\0\1\0", *pack([b"123456", b"", b"12"])) == [2, 0]
+    assert native("check", handle, 1, 2, b"\0\0", struct.pack("<2q", -1, 0), None) == [0, 1]
+    assert native("check", handle, 0, 0, b"", b"", [0]) == []
+    assert [native("holds", handle, 2, n, 0) for n in (b"1E+1", b"11")] == [True, False]
+    assert [native("tooManyFailed", handle, n, 100) for n in (5, 6)] == [False, True]
+
+
+def test_tokenizes_and_stamps_with_an_offered_key(native, handle):
+    with pytest.raises(KernelError, match="no key 'pii': set WEIR_SECRET_KEY_PII"):
+        native("stamp", handle, 0)
+    native("offerKey", handle, b"pii", KEY.encode())
+    tokens = native("tokenize", handle, 0, 3, b"\0\1\0", *pack([b"01234-56789", b"123456", b"x"]))
+    assert unpack(tokens, 3) == [b"24334-77484", b"", b""]
+    fingerprint = HKDF(hashes.SHA256(), 8, None, b"weir fingerprint").derive(bytes.fromhex(KEY))
+    assert native("stamp", handle, 0).decode() == (
+        '{"method":"ff1","alphabet":"digits","tweak":"","keepFirst":0,"keepLast":0,'
+        f'"fingerprint":"{fingerprint.hex()}"}}'
+    )
+
+
+@pytest.mark.parametrize("size", [16, 24, 32])
+def test_seals_as_aes_gcm(native, handle, size):
+    key = bytes(range(size))
+    assert not native("canSeal", handle)
+    native("offerKey", handle, b"quarantine", key.hex().encode())
+    assert native("canSeal", handle)
+    rows = [b"", b"same", b"same", bytes(range(256)) * 5]
+    sealed = unpack(native("seal", handle, len(rows), *pack(rows)), len(rows))
+    assert [AESGCM(key).decrypt(row[:12], row[12:], None) for row in sealed] == rows
+    assert len({row[:12] for row in sealed}) == len(rows)
+
+
+def test_failures_become_exceptions(native, handle):
+    with pytest.raises(KernelError, match=r"^é\.yaml: line 6: unknown key 'statsu'"):
+        native("open", CONTRACT.replace(b"status", b"statsu"), "é.yaml".encode(), b"", TABLE)
+    with pytest.raises(KernelError, match="short of nulls"):
+        native("check", handle, 0, 1, None, None, None)
+    with pytest.raises(KernelError, match="closed"):
+        native("plan", 0)
+    native("offerKey", handle, b"quarantine", b"00" * 15)
+    with pytest.raises(KernelError, match="16, 24 or 32 bytes, not 15"):
+        native("canSeal", handle)
