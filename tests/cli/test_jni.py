@@ -60,6 +60,11 @@ def spell(argument):
     return json.dumps(argument)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _built():
+    subprocess.run(["cmake", "--build", LIBRARY.parents[1], "--target", "weir_jni"], check=True)
+
+
 @pytest.fixture(scope="module")
 def native(tmp_path_factory):
     folder = tmp_path_factory.mktemp("jvm")
