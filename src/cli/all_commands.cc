@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/schema_commands.h"
+#include "cli/store_commands.h"
 
 namespace weir::cli {
 
@@ -8,6 +9,11 @@ std::vector<Command> AllCommands() {
       InspectCommand(),
       ConvertCommand(),
       CompareCommand(),
+      InitCommand(),
+      AddCommand(),
+      ImportCommand(),
+      ListCommand(),
+      ShowCommand(),
   };
 }
 

@@ -20,7 +20,9 @@ Result<std::string> ReadGzipOrPlain(const fs::path& file) {
   if (!in) return Fail(ErrorKind::kIo, "{}", std::generic_category().message(errno));
   std::string bytes;
   std::array<char, size_t{1} << 16> block;
-  for (int size = 0; (size = gzread(in.get(), block.data(), block.size())) > 0;) {
+  // A short read is the last: another would clear the error of a file that is cut short.
+  for (size_t size = block.size(); size == block.size();) {
+    size = gzfread(block.data(), 1, block.size(), in.get());
     bytes.append(block.data(), size);
     if (bytes.size() > kMaxSchemaBytes) {
       return Fail(ErrorKind::kLimit, "larger than the limit of {} MiB", kMaxSchemaBytes >> 20);

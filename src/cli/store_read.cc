@@ -1,0 +1,117 @@
+// list and show.
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/store_commands.h"
+#include "cli/store_option.h"
+#include "hub/browse_store.h"
+
+namespace weir::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+const std::vector<Json>& BreakingChanges(const store::Version& version) {
+  return version.metadata["breakingChanges"].items();
+}
+
+Json VersionNumbers(const store::Subject& subject) {
+  return Json::Array({subject.versions.begin(), subject.versions.end()});
+}
+
+Json ListReport(const std::vector<store::Version>& latest) {
+  Json subjects = Json::Array();
+  for (const store::Version& version : latest) {
+    subjects.Push(Json::Object({
+        {"subject", version.subject.name},
+        {"context", version.subject.context},
+        {"platform", version.subject.platform},
+        {"schemaType", version.metadata["schemaType"]},
+        {"compatibilityMode", version.subject.mode},
+        {"version", version.number},
+        {"schemaId", version.id},
+        {"breaking", !BreakingChanges(version).empty()},
+        {"versions", VersionNumbers(version.subject)},
+    }));
+  }
+  return Json::Object({{"subjects", std::move(subjects)}});
+}
+
+std::string ListText(const std::vector<store::Version>& latest) {
+  Rows rows = {{"SUBJECT", "CONTEXT", "VERSION", "ID", "FORMAT", "MODE"}};
+  for (const store::Version& version : latest) {
+    const store::Subject& subject = version.subject;
+    rows.push_back({subject.name, subject.context, std::to_string(version.number),
+                    std::to_string(version.id), version.format, subject.mode,
+                    BreakingChanges(version).empty() ? "" : "breaking"});
+  }
+  return Table(rows);
+}
+
+Json ShowReport(const store::Version& version) {
+  Json report = version.metadata;
+  report.Set("versions", VersionNumbers(version.subject));
+  report.Set("path", version.path);
+  report.Set("schema", version.text);
+  return report;
+}
+
+std::string ShowText(const store::Version& version) {
+  const store::Subject& subject = version.subject;
+  Rows rows = {{"subject", subject.DisplayName()},
+               {"version", Format("{} of {}", version.number, subject.versions.back())},
+               {"id", std::to_string(version.id)},
+               {"mode", subject.mode},
+               {"file", version.path}};
+  if (const Json& location = version.metadata["sourceInfo"]["location"]; location.is_string()) {
+    rows.push_back({"source", location.text()});
+  }
+  for (const Json& change : BreakingChanges(version)) {
+    rows.push_back({"breaks", Format("v{}: {}: {}", change["version"].text(),
+                                     change["field"].text(), change["detail"].text())});
+  }
+  return Format("{}\n{}\n", Table(rows), Trim(version.text));
+}
+
+Result<Outcome> RunList(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(const auto latest, hub::ListSubjects(arguments.Value("--store")));
+  if (WantsText(arguments)) {
+    Print(ListText(latest));
+  } else {
+    PrintReport(arguments, ListReport(latest));
+  }
+  return Outcome::kFine;
+}
+
+Result<Outcome> RunShow(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(const store::Version version,
+                        hub::FindVersion(arguments.Value("--store"), arguments.Value("SUBJECT")));
+  if (WantsText(arguments)) {
+    Print(ShowText(version));
+  } else {
+    PrintReport(arguments, ShowReport(version));
+  }
+  return Outcome::kFine;
+}
+
+}  // namespace
+
+Command ListCommand() {
+  return {.name = "list",
+          .summary = "List the store's subjects, each with its latest version",
+          .example = "weir list --format json",
+          .options = {StoreOption(), FormatOption()},
+          .run = RunList};
+}
+
+Command ShowCommand() {
+  return {
+      .name = "show",
+      .summary = "Show a stored version and its schema",
+      .example = "weir show orders-value@2",
+      .options = {{.name = "SUBJECT", .help = "[:.context:]subject[@version]", .required = true},
+                  StoreOption(),
+                  FormatOption()},
+      .run = RunShow};
+}
+
+}  // namespace weir::cli

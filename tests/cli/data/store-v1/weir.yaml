@@ -1,0 +1,2 @@
+# This repository is a Weir schema store.
+formatVersion: 1
