@@ -23,16 +23,15 @@ std::string ChangeCell(const FieldDiff& field) {
   if (field.change == Change::kRenamed) return "renamed from " + field.old_name;
   std::string words = ToLower(ChangeName(field.change));
   std::ranges::replace(words, '_', ' ');
-  return words;
+  return field.detail.empty() ? words : Format("{} ({})", words, field.detail);
 }
 
 std::string Changes(const Comparison& comparison, Mode mode) {
-  Rows rows = {{"FIELD", "OLD", "NEW", "CHANGE", "IMPACT"}};
+  Rows rows = {{"FIELD", "OLD", "NEW", "IMPACT", "CHANGE"}};
   for (const FieldDiff& field : comparison.fields) {
     if (field.change == Change::kNone) continue;
     rows.push_back({field.path.empty() ? "(root)" : field.path, TypeCell(field.old_type, field.old_nullable),
-                    TypeCell(field.new_type, field.new_nullable), ChangeCell(field),
-                    std::string(Impact(field, mode))});
+                    TypeCell(field.new_type, field.new_nullable), std::string(Impact(field, mode)), ChangeCell(field)});
   }
   return rows.size() == 1 ? "" : "\n" + Table(rows);
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "schema/spelling.h"
 
 namespace weir {
@@ -29,7 +30,40 @@ std::set<std::string> Traits(FieldOf side, Dialect dialect) {
   return traits;
 }
 
+// An enum's symbols, or a union's branches.
+std::set<std::string> Choices(const Type& type) {
+  if (const auto* symbols = type.As<EnumType>()) return {symbols->symbols.begin(), symbols->symbols.end()};
+  std::set<std::string> names;
+  if (const auto* choice = type.As<UnionType>()) {
+    for (const TypePtr& branch : choice->branches) names.insert(BranchName(*branch));
+  }
+  return names;
+}
+
+std::string DescribeDefault(const Field& field) {
+  return field.default_value ? ToJson(*field.default_value) : "none";
+}
+
 }  // namespace
+
+std::string DescribeChange(FieldOf old_side, FieldOf new_side, Change change) {
+  if (change == Change::kDefaultChanged) {
+    return Format("{} to {}", DescribeDefault(old_side.field), DescribeDefault(new_side.field));
+  }
+  const Type& before = old_side.type();
+  const Type& after = new_side.type();
+  if (change != Change::kTypeChanged || before.shape.index() != after.shape.index()) return "";
+  std::vector<std::string> parts;
+  if (before.name != after.name && !before.name.empty() && !after.name.empty()) {
+    parts.push_back(Format("{} to {}", before.name, after.name));
+  }
+  std::set<std::string> dropped = Choices(before);
+  for (const std::string& choice : Choices(after)) {
+    if (dropped.erase(choice) == 0) parts.push_back("+" + choice);
+  }
+  for (const std::string& choice : dropped) parts.push_back("-" + choice);
+  return Join(parts, ", ");
+}
 
 Change ChangeBetween(FieldOf old_side, FieldOf new_side, Dialect dialect) {
   const Field& before = old_side.field;

@@ -19,6 +19,9 @@ struct FieldOf {
 // How a field differs from its old self, leaving out what is nested in it.
 Change ChangeBetween(FieldOf old_side, FieldOf new_side, Dialect dialect);
 
+// See FieldDiff::detail.
+std::string DescribeChange(FieldOf old_side, FieldOf new_side, Change change);
+
 // "timestamptz(millis)".
 std::string DescribeType(FieldOf side);
 

@@ -28,16 +28,6 @@ struct Flow {
   bool& operator[](Direction direction) { return direction == kBackward ? backward : forward; }
 };
 
-template <typename T>
-struct Sides {
-  const T* before = nullptr;
-  const T* after = nullptr;
-
-  const T& Reader(Direction direction) const { return *(direction == kBackward ? after : before); }
-  const T& Writer(Direction direction) const { return *(direction == kBackward ? before : after); }
-  bool operator==(const Sides&) const = default;
-};
-
 class Differ {
  public:
   Differ(const Schema& old_schema, const Schema& new_schema)
@@ -69,6 +59,7 @@ class Differ {
     }
     if (fields.before != nullptr && fields.after != nullptr) {
       row.change = ChangeBetween({old_, *fields.before}, {new_, *fields.after}, dialect_);
+      row.detail = DescribeChange({old_, *fields.before}, {new_, *fields.after}, row.change);
       if (row.change == Change::kRenamed) row.old_name = fields.before->name;
     }
     result_.fields.push_back(std::move(row));
@@ -184,31 +175,6 @@ class Differ {
     if (reader == nullptr) return;
     Resolver& judge = Judge(direction);
     Note(row, direction, source != nullptr ? judge.Check(*reader, *source) : judge.CheckUnwritten(*reader));
-  }
-
-  // Every field of either side once: NEW's in their order, then those that were removed.
-  static std::vector<Sides<Field>> PairUp(Sides<StructType> structs, const FieldIndex& old_index,
-                                          const FieldIndex& new_index) {
-    std::unordered_map<const Field*, const Field*> old_of;
-    std::unordered_set<const Field*> taken;
-    const auto pair = [&](const Field* before, const Field* after) {
-      if (before == nullptr || after == nullptr || old_of.contains(after)) return;
-      if (taken.insert(before).second) old_of.emplace(after, before);
-    };
-    for (const Field& after : structs.after->fields) {
-      const Field* before = old_index.SourceOf(after);
-      if (before != nullptr && new_index.SourceOf(*before) == &after) pair(before, &after);
-    }
-    for (const Field& after : structs.after->fields) pair(old_index.SourceOf(after), &after);
-    for (const Field& before : structs.before->fields) pair(&before, new_index.SourceOf(before));
-
-    std::vector<Sides<Field>> pairs;
-    pairs.reserve(structs.after->fields.size());
-    for (const Field& after : structs.after->fields) pairs.push_back({old_of[&after], &after});
-    for (const Field& before : structs.before->fields) {
-      if (!taken.contains(&before)) pairs.push_back({&before, nullptr});
-    }
-    return pairs;
   }
 
   const Schema& old_;

@@ -31,6 +31,7 @@ std::string_view Recommendation(const FieldDiff& field, Mode mode) {
 Json FieldReport(const FieldDiff& field, Mode mode) {
   Json report = Json::Object({{"field", field.path}, {"change", ChangeName(field.change)}});
   if (field.change == Change::kRenamed) report.Add("renamed_from", field.old_name);
+  if (!field.detail.empty()) report.Add("detail", field.detail);
   report.Add("source1_type", field.old_type ? Json(*field.old_type) : Json());
   report.Add("source2_type", field.new_type ? Json(*field.new_type) : Json());
   report.Add("source1_nullable", field.old_type ? Json(field.old_nullable) : Json());

@@ -19,6 +19,12 @@ constexpr size_t kMaxDepth = 5 * kMaxNesting;
 
 const Type& Plain(const Type& type) { return type.carrier ? *type.carrier : type; }
 
+// A map that is encoded as a list of records answers to their name.
+const Type& NameBearer(const Type& type) {
+  const auto* entries = type.carrier ? type.carrier->As<ListType>() : nullptr;
+  return entries != nullptr ? *entries->element.type : type;
+}
+
 // Where a reader's union is the likeliest to take `branch`, and to explain why it does not.
 bool IsCounterpart(const Type& candidate, const Type& branch) {
   return candidate.shape.index() == branch.shape.index() &&
@@ -103,6 +109,7 @@ std::optional<Mismatch> Resolver::CheckOuter(const Type& reader, const Type& wri
     return CannotRead(kEncodingChanged, encoded(reader), encoded(writer));
   }
   if (auto mismatch = CheckNames(reader, writer)) return mismatch;
+  if (reader.Is<MapType>()) return CheckNames(NameBearer(reader), NameBearer(writer));
   const auto* symbols = reader.As<EnumType>();
   return symbols != nullptr ? CheckSymbols(*symbols, *writer.As<EnumType>()) : std::nullopt;
 }

@@ -75,9 +75,8 @@ std::string SourceType(const Json& json) {
 
 // No two branches of a union may have the same.
 std::string BranchKey(const Type& branch) {
-  if (const auto* ref = branch.As<RefType>()) return ref->name;
-  if (!branch.name.empty()) return branch.name;
-  return "a plain " + TypeName(branch.carrier ? *branch.carrier : branch);
+  if (const auto* ref = branch.As<RefType>()) return Format("'{}'", ref->name);
+  return branch.name.empty() ? DetailedTypeName(branch) : Format("'{}'", branch.name);
 }
 
 class Reader {
@@ -113,11 +112,17 @@ class Reader {
   Status ReadUnion(const Json& json, const Scope& scope, Field& field) {
     UnionType choice;
     std::unordered_set<std::string> keys;
+    std::unordered_set<std::string> plain_keys;
     for (const Json& item : json.items()) {
       if (item.is_array()) return InvalidField(item, scope.path, "a union cannot hold a union");
       WEIR_ASSIGN_OR_RETURN(TypePtr branch, ReadType(item, scope));
       if (!keys.insert(BranchKey(*branch)).second) {
         return InvalidField(item, scope.path, "the union holds {} twice", BranchKey(*branch));
+      }
+      if (!plain_keys.insert(BranchKey(branch->carrier ? *branch->carrier : *branch)).second) {
+        warnings_.push_back({"ambiguous_union", scope.path,
+                             Format("only a logical type tells {} from an earlier branch, which "
+                                    "Avro's specification does not allow", BranchKey(*branch))});
       }
       if (branch->Is<NullType>()) {
         field.nullable = true;

@@ -41,8 +41,9 @@ Status ReadDefault(const Json& member, const std::string& path, Field& field) {
 class Reader {
  public:
   Result<Reading> Read(const Json& source) && {
-    WEIR_ASSIGN_OR_RETURN(const Json* kind, In("the schema", Require(source, "type", "", kString)));
-    if (kind->text() != "struct") return InvalidAt(*kind, "a schema's 'type' must be \"struct\"");
+    if (source["type"].text() != "struct") {
+      return InvalidAt(source, "an Iceberg schema is an object whose 'type' is \"struct\"");
+    }
     const Json& identifiers = source["identifier-field-ids"];
     for (const Json& id : identifiers.items()) {
       key_positions_.emplace(id.AsInt().value_or(-1), key_positions_.size() + 1);
