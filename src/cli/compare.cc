@@ -30,8 +30,10 @@ std::string Changes(const Comparison& comparison, Mode mode) {
   Rows rows = {{"FIELD", "OLD", "NEW", "IMPACT", "CHANGE"}};
   for (const FieldDiff& field : comparison.fields) {
     if (field.change == Change::kNone) continue;
-    rows.push_back({field.path.empty() ? "(root)" : field.path, TypeCell(field.old_type, field.old_nullable),
-                    TypeCell(field.new_type, field.new_nullable), std::string(Impact(field, mode)), ChangeCell(field)});
+    rows.push_back({field.path.empty() ? "(root)" : field.path,
+                    TypeCell(field.old_type, field.old_nullable),
+                    TypeCell(field.new_type, field.new_nullable), std::string(Impact(field, mode)),
+                    ChangeCell(field)});
   }
   return rows.size() == 1 ? "" : "\n" + Table(rows);
 }
@@ -44,7 +46,8 @@ std::string Reasons(const Comparison& comparison, Mode mode) {
 
 std::string Conclusion(const Comparison& comparison, Mode mode) {
   const auto& fields = comparison.fields;
-  const auto changed = std::ssize(fields) - std::ranges::count(fields, Change::kNone, &FieldDiff::change);
+  const auto changed =
+      std::ssize(fields) - std::ranges::count(fields, Change::kNone, &FieldDiff::change);
   const auto& wire = comparison.wire_verdict;
   const bool wire_differs = wire && wire->Name() != comparison.verdict.Name();
   return Format("\n{}{}: {} mode {}. {} of {} {} changed.\n", comparison.verdict.Name(),
@@ -57,7 +60,8 @@ Result<Outcome> Run(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource before, LoadSchemaArgument(arguments, "OLD"));
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource after, LoadSchemaArgument(arguments, "NEW"));
   const std::string both = Format("{} and {}", before.label, after.label);
-  WEIR_ASSIGN_OR_RETURN(const Comparison comparison, In(both, Compare(before.document.schema, after.document.schema)));
+  WEIR_ASSIGN_OR_RETURN(const Comparison comparison,
+                        In(both, Compare(before.document.schema, after.document.schema)));
   Warn(both, comparison.warnings);
   const Mode mode = *ParseMode(arguments.Value("--mode"));
   if (WantsText(arguments)) {
@@ -78,8 +82,10 @@ Command CompareCommand() {
           .options = WithSchemaOptions({
               {.name = "OLD", .help = "A file, or a stored subject[@version]", .required = true},
               {.name = "NEW", .help = "Likewise, in any format", .required = true},
-              {.name = "--mode", .help = "BACKWARD: NEW must read OLD's data. FORWARD: the reverse. FULL: both",
-               .choices = ModeNames(), .default_value = "BACKWARD"},
+              {.name = "--mode",
+               .help = "BACKWARD: NEW must read OLD's data. FORWARD: the reverse. FULL: both",
+               .choices = ModeNames(),
+               .default_value = "BACKWARD"},
               FormatOption(),
           }),
           .run = Run};

@@ -8,16 +8,18 @@ namespace weir::cli {
 namespace {
 
 Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
-  hub::ConvertRequest request{.target = *ParseFormatName(arguments.Value("--to")),
-                              .options = {.iceberg_profile = arguments.Value("--profile") == "iceberg",
-                                          .contract_id = arguments.Value("--id")},
-                              .strict = arguments.Has("--strict"),
-                              .output_file = arguments.Value("--output"),
-                              .losses_file = arguments.Value("--losses")};
+  hub::ConvertRequest request{
+      .target = *ParseFormatName(arguments.Value("--to")),
+      .options = {.iceberg_profile = arguments.Value("--profile") == "iceberg",
+                  .contract_id = arguments.Value("--id")},
+      .strict = arguments.Has("--strict"),
+      .output_file = arguments.Value("--output"),
+      .losses_file = arguments.Value("--losses")};
   if (request.options.iceberg_profile && request.target != SchemaFormat::kAvro) {
     return Invalid("--profile goes with --to avro");
   }
-  if (arguments.Has("--id") && request.target != SchemaFormat::kOdcs) return Invalid("--id goes with --to odcs");
+  if (arguments.Has("--id") && request.target != SchemaFormat::kOdcs)
+    return Invalid("--id goes with --to odcs");
   return request;
 }
 
@@ -42,15 +44,20 @@ Command ConvertCommand() {
           .example = "weir convert orders.avsc --to iceberg -o orders.json",
           .options = WithSchemaOptions({
               {.name = "SCHEMA", .help = "A file, or a stored subject[@version]", .required = true},
-              {.name = "--to", .help = "The format to write; odcs starts a contract", .required = true,
+              {.name = "--to",
+               .help = "The format to write; odcs starts a contract",
+               .required = true,
                .choices = {"avro", "iceberg", "spark", "delta", "odcs"}},
               {.name = "-o,--output", .help = "Write to this file, not to standard output"},
               {.name = "--losses", .help = "Also write the losses to this file, as JSON"},
-              {.name = "--strict", .help = "If anything would be lost, write no schema and exit 1",
+              {.name = "--strict",
+               .help = "If anything would be lost, write no schema and exit 1",
                .kind = Option::Kind::kFlag},
-              {.name = "--profile", .help = "iceberg: Avro as Iceberg's own files have it",
+              {.name = "--profile",
+               .help = "iceberg: Avro as Iceberg's own files have it",
                .choices = {"default", "iceberg"}},
-              {.name = "--id", .help = "The contract's id; by default the subject, or the schema's name"},
+              {.name = "--id",
+               .help = "The contract's id; by default the subject, or the schema's name"},
           }),
           .run = Run};
 }

@@ -12,8 +12,10 @@ namespace {
 std::string Notes(const FlatField& row) {
   std::vector<std::string> notes;
   if (const auto* ref = row.type->As<RefType>()) notes.push_back(ref->name);
-  if (const auto* symbols = row.type->As<EnumType>()) notes.push_back(Join(symbols->symbols, " | "));
-  if (const auto* map = row.type->As<MapType>()) notes.push_back(TypeName(*map->key.type) + " keys");
+  if (const auto* symbols = row.type->As<EnumType>())
+    notes.push_back(Join(symbols->symbols, " | "));
+  if (const auto* map = row.type->As<MapType>())
+    notes.push_back(TypeName(*map->key.type) + " keys");
   if (const auto* choice = row.type->As<UnionType>()) {
     std::vector<std::string> branches;
     branches.reserve(choice->branches.size());
@@ -32,8 +34,12 @@ std::string Text(const Schema& schema, const FlatSchema& flat) {
   rows.reserve(flat.fields.size());
   for (const FlatField& row : flat.fields) {
     const Constraints constraints = row.field != nullptr ? row.field->constraints : Constraints();
-    rows.push_back({"  " + (row.path.empty() ? "(root)" : row.path), DetailedTypeName(*row.type, constraints),
-                    row.field == nullptr ? "branch" : row.field->nullable ? "nullable" : "required", Notes(row)});
+    rows.push_back({"  " + (row.path.empty() ? "(root)" : row.path),
+                    DetailedTypeName(*row.type, constraints),
+                    row.field == nullptr  ? "branch"
+                    : row.field->nullable ? "nullable"
+                                          : "required",
+                    Notes(row)});
   }
   return Table({{Format("{} ({})", schema.name, schema.format)}}) + Table(rows);
 }
@@ -54,12 +60,14 @@ Result<Outcome> Run(const Arguments& arguments) {
 }  // namespace
 
 Command InspectCommand() {
-  return {.name = "inspect",
-          .summary = "List a schema's fields and their types",
-          .example = "weir inspect orders.avsc",
-          .options = WithSchemaOptions(
-              {{.name = "SCHEMA", .help = "A file, or a stored subject[@version]", .required = true}, FormatOption()}),
-          .run = Run};
+  return {
+      .name = "inspect",
+      .summary = "List a schema's fields and their types",
+      .example = "weir inspect orders.avsc",
+      .options = WithSchemaOptions(
+          {{.name = "SCHEMA", .help = "A file, or a stored subject[@version]", .required = true},
+           FormatOption()}),
+      .run = Run};
 }
 
 }  // namespace weir::cli

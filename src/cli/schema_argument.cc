@@ -1,6 +1,7 @@
 #include "cli/schema_argument.h"
 
 #include "cli/output.h"
+#include "cli/store_option.h"
 
 namespace weir::cli {
 
@@ -9,7 +10,7 @@ std::vector<Option> WithSchemaOptions(std::vector<Option> options) {
                      .help = "The format of a file, if it is not to be detected",
                      .choices = {"avro", "iceberg", "spark", "delta"}});
   options.push_back({.name = "--name", .help = "Take one named type of the schema"});
-  options.push_back({.name = "--store", .help = "The store; by default the enclosing repository"});
+  options.push_back(StoreOption());
   return options;
 }
 

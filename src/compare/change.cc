@@ -9,14 +9,16 @@ namespace weir {
 namespace {
 
 // What tells a type from another, but for what is nested in it, and in no order.
-void CollectTraits(const Schema& schema, const Type& written, Dialect dialect, std::set<std::string>& traits) {
+void CollectTraits(const Schema& schema, const Type& written, Dialect dialect,
+                   std::set<std::string>& traits) {
   const Type& type = schema.Resolve(written);
   std::string identity = DetailedTypeName(type);
   if (dialect.has_wire) {
     identity += Format(" {} {}", type.name, type.carrier ? TypeName(*type.carrier) : "");
   }
   if (const auto* symbols = type.As<EnumType>()) {
-    for (const std::string& symbol : symbols->symbols) traits.insert(Format("{} has {}", identity, symbol));
+    for (const std::string& symbol : symbols->symbols)
+      traits.insert(Format("{} has {}", identity, symbol));
     traits.insert(Format("{} defaults to {}", identity, symbols->fallback.value_or("")));
   } else if (const auto* choice = type.As<UnionType>()) {
     for (const TypePtr& branch : choice->branches) CollectTraits(schema, *branch, dialect, traits);
@@ -32,7 +34,8 @@ std::set<std::string> Traits(FieldOf side, Dialect dialect) {
 
 // An enum's symbols, or a union's branches.
 std::set<std::string> Choices(const Type& type) {
-  if (const auto* symbols = type.As<EnumType>()) return {symbols->symbols.begin(), symbols->symbols.end()};
+  if (const auto* symbols = type.As<EnumType>())
+    return {symbols->symbols.begin(), symbols->symbols.end()};
   std::set<std::string> names;
   if (const auto* choice = type.As<UnionType>()) {
     for (const TypePtr& branch : choice->branches) names.insert(BranchName(*branch));
@@ -78,6 +81,8 @@ Change ChangeBetween(FieldOf old_side, FieldOf new_side, Dialect dialect) {
   return same_default ? Change::kNone : Change::kDefaultChanged;
 }
 
-std::string DescribeType(FieldOf side) { return DetailedTypeName(side.type(), side.field.constraints); }
+std::string DescribeType(FieldOf side) {
+  return DetailedTypeName(side.type(), side.field.constraints);
+}
 
 }  // namespace weir

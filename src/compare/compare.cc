@@ -48,7 +48,8 @@ class Differ {
   Resolver& Judge(Direction direction) { return direction == kBackward ? backward_ : forward_; }
 
   size_t AddRow(Sides<Field> fields, const std::string& path) {
-    FieldDiff row{.path = path, .change = fields.before == nullptr ? Change::kAdded : Change::kRemoved};
+    FieldDiff row{.path = path,
+                  .change = fields.before == nullptr ? Change::kAdded : Change::kRemoved};
     if (fields.before != nullptr) {
       row.old_type = DescribeType({old_, *fields.before});
       row.old_nullable = fields.before->nullable;
@@ -69,7 +70,8 @@ class Differ {
   void Note(size_t index, Direction direction, std::optional<Mismatch> mismatch) {
     if (!mismatch) return;
     FieldDiff& row = result_.fields[index];
-    row.breaks.push_back({{std::string(RuleId(mismatch->rule)), row.path, std::move(mismatch->detail)}, direction});
+    row.breaks.push_back(
+        {{std::string(RuleId(mismatch->rule)), row.path, std::move(mismatch->detail)}, direction});
     if (row.change == Change::kNone) row.change = Change::kTypeChanged;
     (direction == kBackward ? result_.verdict.backward : result_.verdict.forward) = false;
   }
@@ -78,8 +80,10 @@ class Differ {
     const size_t row = AddRow(fields, path);
     for (const Direction direction : kDirections) {
       if (!flow[direction]) continue;
-      Note(row, direction, Judge(direction).CheckNull(fields.Reader(direction), fields.Writer(direction)));
-      Note(row, direction, Judge(direction).CheckLength(fields.Reader(direction), fields.Writer(direction)));
+      Note(row, direction,
+           Judge(direction).CheckNull(fields.Reader(direction), fields.Writer(direction)));
+      Note(row, direction,
+           Judge(direction).CheckLength(fields.Reader(direction), fields.Writer(direction)));
     }
     DiffTypes(fields, row, path, flow);
     return row;
@@ -93,7 +97,8 @@ class Differ {
   }
 
   void DiffTypes(Sides<Field> fields, size_t row, const std::string& path, Flow flow) {
-    const Sides<Type> types{&old_.Resolve(*fields.before->type), &new_.Resolve(*fields.after->type)};
+    const Sides<Type> types{&old_.Resolve(*fields.before->type),
+                            &new_.Resolve(*fields.after->type)};
     if (CanOpen(types)) return Open(types, row, path, flow);
     std::unordered_set<const Type*> opened_old;
     std::unordered_set<const Type*> opened_new;
@@ -103,7 +108,9 @@ class Differ {
       // A branch that any of the reader's can take breaks nothing, whatever its namesake does.
       Flow failing = flow;
       for (const Direction direction : kDirections) {
-        failing[direction] = flow[direction] && Judge(direction).CheckBranch(fields.Reader(direction), branches.Writer(direction));
+        failing[direction] =
+            flow[direction] &&
+            Judge(direction).CheckBranch(fields.Reader(direction), branches.Writer(direction));
       }
       Open(inner, row, FieldPath(path, BranchName(*inner.after)), failing);
       opened_old.insert(branches.before);
@@ -111,7 +118,8 @@ class Differ {
     }
     for (const Direction direction : kDirections) {
       for (const Type* branch : Branches(fields.Writer(direction))) {
-        if (!flow[direction] || (direction == kBackward ? opened_old : opened_new).contains(branch)) continue;
+        if (!flow[direction] || (direction == kBackward ? opened_old : opened_new).contains(branch))
+          continue;
         Note(row, direction, Judge(direction).CheckBranch(fields.Reader(direction), *branch));
       }
     }
@@ -121,16 +129,19 @@ class Differ {
   static std::vector<Sides<Type>> CommonBranches(Sides<Field> fields) {
     if (!fields.before->type->Is<UnionType>() && !fields.after->type->Is<UnionType>()) return {};
     std::unordered_map<std::string, const Type*> unpaired;
-    for (const Type* branch : Branches(*fields.before)) unpaired.emplace(BranchName(*branch), branch);
+    for (const Type* branch : Branches(*fields.before))
+      unpaired.emplace(BranchName(*branch), branch);
     std::vector<Sides<Type>> common;
     for (const Type* branch : Branches(*fields.after)) {
-      if (const auto match = unpaired.extract(BranchName(*branch))) common.push_back({match.mapped(), branch});
+      if (const auto match = unpaired.extract(BranchName(*branch)))
+        common.push_back({match.mapped(), branch});
     }
     return common;
   }
 
   bool CanOpen(Sides<Type> types) {
-    if (!IsContainer(*types.after) || types.before->shape.index() != types.after->shape.index()) return false;
+    if (!IsContainer(*types.after) || types.before->shape.index() != types.after->shape.index())
+      return false;
     if (result_.fields.size() < kMaxFields && open_.size() <= kMaxNesting) return true;
     if (result_.warnings.empty()) result_.warnings.push_back(TooManyPathsWarning());
     return false;
@@ -140,7 +151,8 @@ class Differ {
     if (std::ranges::contains(open_, types)) return;  // recursion: its rows are listed above
     for (const Direction direction : kDirections) {
       if (!flow[direction]) continue;
-      Note(row, direction, Judge(direction).CheckOuter(types.Reader(direction), types.Writer(direction)));
+      Note(row, direction,
+           Judge(direction).CheckOuter(types.Reader(direction), types.Writer(direction)));
     }
     open_.push_back(types);
     if (const auto* list = types.after->As<ListType>()) {
@@ -158,23 +170,28 @@ class Differ {
     const FieldIndex old_index(*structs.before, dialect_);
     const FieldIndex new_index(*structs.after, dialect_);
     for (const Sides<Field> fields : PairUp(structs, old_index, new_index)) {
-      const std::string path = FieldPath(parent, (fields.after != nullptr ? fields.after : fields.before)->name);
+      const std::string path =
+          FieldPath(parent, (fields.after != nullptr ? fields.after : fields.before)->name);
       // Each reader's source, which is the other half of the pair unless a name was changed.
-      const Sides<Field> sources{fields.after != nullptr ? old_index.SourceOf(*fields.after) : nullptr,
-                                 fields.before != nullptr ? new_index.SourceOf(*fields.before) : nullptr};
+      const Sides<Field> sources{
+          fields.after != nullptr ? old_index.SourceOf(*fields.after) : nullptr,
+          fields.before != nullptr ? new_index.SourceOf(*fields.before) : nullptr};
       const bool paired = fields.before != nullptr && fields.after != nullptr;
       Flow through{flow.backward && paired && sources.before == fields.before,
                    flow.forward && paired && sources.after == fields.after};
       const size_t row = paired ? Diff(fields, path, through) : AddRow(fields, path);
-      if (flow.backward && !through.backward) NoteUnpaired(row, kBackward, fields.after, sources.before);
-      if (flow.forward && !through.forward) NoteUnpaired(row, kForward, fields.before, sources.after);
+      if (flow.backward && !through.backward)
+        NoteUnpaired(row, kBackward, fields.after, sources.before);
+      if (flow.forward && !through.forward)
+        NoteUnpaired(row, kForward, fields.before, sources.after);
     }
   }
 
   void NoteUnpaired(size_t row, Direction direction, const Field* reader, const Field* source) {
     if (reader == nullptr) return;
     Resolver& judge = Judge(direction);
-    Note(row, direction, source != nullptr ? judge.Check(*reader, *source) : judge.CheckUnwritten(*reader));
+    Note(row, direction,
+         source != nullptr ? judge.Check(*reader, *source) : judge.CheckUnwritten(*reader));
   }
 
   const Schema& old_;
@@ -210,7 +227,9 @@ Result<Comparison> Compare(const Schema& old_schema, const Schema& new_schema) {
     too_deep = too_deep || backward.too_deep() || forward.too_deep();
   }
   if (too_deep) {
-    return Fail(ErrorKind::kLimit, "side by side, their recursion unfolds far beyond the limit of {} levels", kMaxNesting);
+    return Fail(ErrorKind::kLimit,
+                "side by side, their recursion unfolds far beyond the limit of {} levels",
+                kMaxNesting);
   }
   return comparison;
 }

@@ -28,10 +28,10 @@ struct Break : Finding {
 };
 
 struct FieldDiff {
-  std::string path;      // in NEW; in OLD if the field was removed
-  std::string old_name;  // if it was renamed
+  std::string path;               // in NEW; in OLD if the field was removed
+  std::string old_name;           // if it was renamed
   Change change = Change::kNone;  // of several, the first in the order of Change
-  std::string detail;  // what its types do not show: "+IDLE", "a.Order to b.Order"
+  std::string detail;             // what its types do not show: "+IDLE", "a.Order to b.Order"
   std::optional<std::string> old_type;
   std::optional<std::string> new_type;
   bool old_nullable = false;

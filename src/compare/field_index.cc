@@ -30,28 +30,28 @@ const Field* FieldIndex::Named(const std::string& name) const {
   return found == by_name_.end() ? nullptr : found->second;
 }
 
-  std::vector<Sides<Field>> PairUp(Sides<StructType> structs, const FieldIndex& old_index,
-                                          const FieldIndex& new_index) {
-    std::unordered_map<const Field*, const Field*> old_of;
-    std::unordered_set<const Field*> taken;
-    const auto pair = [&](const Field* before, const Field* after) {
-      if (before == nullptr || after == nullptr || old_of.contains(after)) return;
-      if (taken.insert(before).second) old_of.emplace(after, before);
-    };
-    for (const Field& after : structs.after->fields) {
-      const Field* before = old_index.SourceOf(after);
-      if (before != nullptr && new_index.SourceOf(*before) == &after) pair(before, &after);
-    }
-    for (const Field& after : structs.after->fields) pair(old_index.SourceOf(after), &after);
-    for (const Field& before : structs.before->fields) pair(&before, new_index.SourceOf(before));
-
-    std::vector<Sides<Field>> pairs;
-    pairs.reserve(structs.after->fields.size());
-    for (const Field& after : structs.after->fields) pairs.push_back({old_of[&after], &after});
-    for (const Field& before : structs.before->fields) {
-      if (!taken.contains(&before)) pairs.push_back({&before, nullptr});
-    }
-    return pairs;
+std::vector<Sides<Field>> PairUp(Sides<StructType> structs, const FieldIndex& old_index,
+                                 const FieldIndex& new_index) {
+  std::unordered_map<const Field*, const Field*> old_of;
+  std::unordered_set<const Field*> taken;
+  const auto pair = [&](const Field* before, const Field* after) {
+    if (before == nullptr || after == nullptr || old_of.contains(after)) return;
+    if (taken.insert(before).second) old_of.emplace(after, before);
+  };
+  for (const Field& after : structs.after->fields) {
+    const Field* before = old_index.SourceOf(after);
+    if (before != nullptr && new_index.SourceOf(*before) == &after) pair(before, &after);
   }
+  for (const Field& after : structs.after->fields) pair(old_index.SourceOf(after), &after);
+  for (const Field& before : structs.before->fields) pair(&before, new_index.SourceOf(before));
+
+  std::vector<Sides<Field>> pairs;
+  pairs.reserve(structs.after->fields.size());
+  for (const Field& after : structs.after->fields) pairs.push_back({old_of[&after], &after});
+  for (const Field& before : structs.before->fields) {
+    if (!taken.contains(&before)) pairs.push_back({&before, nullptr});
+  }
+  return pairs;
+}
 
 }  // namespace weir

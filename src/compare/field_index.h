@@ -15,8 +15,12 @@ struct Sides {
   const T* before = nullptr;
   const T* after = nullptr;
 
-  const T& Reader(Direction direction) const { return *(direction == Direction::kBackward ? after : before); }
-  const T& Writer(Direction direction) const { return *(direction == Direction::kBackward ? before : after); }
+  const T& Reader(Direction direction) const {
+    return *(direction == Direction::kBackward ? after : before);
+  }
+  const T& Writer(Direction direction) const {
+    return *(direction == Direction::kBackward ? before : after);
+  }
   bool operator==(const Sides&) const = default;
 };
 
@@ -37,6 +41,7 @@ class FieldIndex {
 };
 
 // Every field of either side once: NEW's in their order, then those that were removed.
-std::vector<Sides<Field>> PairUp(Sides<StructType> structs, const FieldIndex& old_index, const FieldIndex& new_index);
+std::vector<Sides<Field>> PairUp(Sides<StructType> structs, const FieldIndex& old_index,
+                                 const FieldIndex& new_index);
 
 }  // namespace weir

@@ -12,7 +12,8 @@ using Failure = std::optional<BreakRule>;
 Failure Unless(bool holds, BreakRule rule) { return holds ? Failure() : rule; }
 
 Failure CheckUnits(TimeUnit reader, TimeUnit writer, Dialect dialect) {
-  return dialect.rescales ? Unless(reader >= writer, kTypeNarrowed) : Unless(reader == writer, kMeaningChanged);
+  return dialect.rescales ? Unless(reader >= writer, kTypeNarrowed)
+                          : Unless(reader == writer, kMeaningChanged);
 }
 
 Failure CheckDecimals(const DecimalType& reader, const DecimalType& writer, Dialect dialect) {

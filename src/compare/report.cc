@@ -10,7 +10,8 @@ namespace {
 
 // In the order of Change.
 constexpr std::array<std::string_view, 7> kChangeNames = {
-    "NONE", "ADDED", "REMOVED", "RENAMED", "TYPE_CHANGED", "NULLABILITY_CHANGED", "DEFAULT_CHANGED"};
+    "NONE",           "ADDED", "REMOVED", "RENAMED", "TYPE_CHANGED", "NULLABILITY_CHANGED",
+    "DEFAULT_CHANGED"};
 
 const Break* FirstForbidden(const FieldDiff& field, Mode mode) {
   const auto found = std::ranges::find_if(
@@ -19,7 +20,8 @@ const Break* FirstForbidden(const FieldDiff& field, Mode mode) {
 }
 
 std::string_view Recommendation(const FieldDiff& field, Mode mode) {
-  if (const Break* found = FirstForbidden(field, mode)) return Advice(found->rule, found->direction);
+  if (const Break* found = FirstForbidden(field, mode))
+    return Advice(found->rule, found->direction);
   if (field.breaks.empty()) return "No action is needed.";
   if (!IsCompatible(field, Mode::kBackward) && !IsCompatible(field, Mode::kForward)) {
     return "Upgrade readers and writers together, and rewrite the old data.";
@@ -41,9 +43,10 @@ Json FieldReport(const FieldDiff& field, Mode mode) {
   report.Add("recommendation", Recommendation(field, mode));
   Json findings = Json::Array();
   for (const Break& found : field.breaks) {
-    findings.Push(Json::Object({{"rule", found.rule},
-                                {"direction", found.direction == Direction::kBackward ? "BACKWARD" : "FORWARD"},
-                                {"detail", found.detail}}));
+    findings.Push(Json::Object(
+        {{"rule", found.rule},
+         {"direction", found.direction == Direction::kBackward ? "BACKWARD" : "FORWARD"},
+         {"detail", found.detail}}));
   }
   report.Add("findings", std::move(findings));
   return report;
@@ -55,8 +58,9 @@ Json Summary(const std::vector<FieldDiff>& fields, Mode mode) {
     summary.Add(change == 0 ? "unchanged" : ToLower(kChangeNames[change]),
                 std::ranges::count(fields, static_cast<Change>(change), &FieldDiff::change));
   }
-  summary.Add("breaking_changes",
-              std::ranges::count_if(fields, [mode](const FieldDiff& field) { return !IsCompatible(field, mode); }));
+  summary.Add("breaking_changes", std::ranges::count_if(fields, [mode](const FieldDiff& field) {
+                return !IsCompatible(field, mode);
+              }));
   return summary;
 }
 
@@ -64,7 +68,9 @@ Json Summary(const std::vector<FieldDiff>& fields, Mode mode) {
 
 std::string_view ChangeName(Change change) { return kChangeNames[static_cast<size_t>(change)]; }
 
-bool IsCompatible(const FieldDiff& field, Mode mode) { return FirstForbidden(field, mode) == nullptr; }
+bool IsCompatible(const FieldDiff& field, Mode mode) {
+  return FirstForbidden(field, mode) == nullptr;
+}
 
 std::string_view Impact(const FieldDiff& field, Mode mode) {
   if (!field.breaks.empty()) return IsCompatible(field, mode) ? "MEDIUM" : "BREAKING";

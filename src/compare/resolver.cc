@@ -43,7 +43,8 @@ std::vector<const Type*> Branches(const Field& field) {
   return branches;
 }
 
-Resolver::Resolver(const Schema& old_schema, const Schema& new_schema, Direction direction, Level level)
+Resolver::Resolver(const Schema& old_schema, const Schema& new_schema, Direction direction,
+                   Level level)
     : reader_schema_(direction == Direction::kBackward ? new_schema : old_schema),
       writer_schema_(direction == Direction::kBackward ? old_schema : new_schema),
       reader_side_(direction == Direction::kBackward ? "NEW" : "OLD"),
@@ -78,7 +79,8 @@ std::optional<Mismatch> Resolver::CheckBranch(const Field& reader, const Type& b
 
 std::optional<Mismatch> Resolver::CheckNull(const Field& reader, const Field& writer) const {
   if (reader.nullable || !writer.nullable) return std::nullopt;
-  return Mismatch{kNullNotAllowed, Format("{} requires a value where {} allows null", reader_side_, writer_side_)};
+  return Mismatch{kNullNotAllowed,
+                  Format("{} requires a value where {} allows null", reader_side_, writer_side_)};
 }
 
 std::optional<Mismatch> Resolver::CheckLength(const Field& reader, const Field& writer) const {
@@ -99,13 +101,16 @@ std::optional<Mismatch> Resolver::CheckOuter(const Type& reader, const Type& wri
   const bool decodes = dialect_.has_wire && !CheckPromotion(Plain(reader), Plain(writer), dialect_);
   if (const auto rule = CheckPromotion(reader, writer, dialect_)) {
     if (*rule == kMeaningChanged || (decodes && *rule == kTypeMismatch)) {
-      return Mismatch{kMeaningChanged, Format("{} would take {}'s {} for {}", reader_side_, writer_side_,
-                                              DetailedTypeName(writer), DetailedTypeName(reader))};
+      return Mismatch{kMeaningChanged,
+                      Format("{} would take {}'s {} for {}", reader_side_, writer_side_,
+                             DetailedTypeName(writer), DetailedTypeName(reader))};
     }
     return CannotRead(*rule, DetailedTypeName(reader), DetailedTypeName(writer));
   }
   if (dialect_.has_wire && !decodes) {
-    const auto encoded = [](const Type& type) { return TypeName(type) + " in " + TypeName(Plain(type)); };
+    const auto encoded = [](const Type& type) {
+      return TypeName(type) + " in " + TypeName(Plain(type));
+    };
     return CannotRead(kEncodingChanged, encoded(reader), encoded(writer));
   }
   if (auto mismatch = CheckNames(reader, writer)) return mismatch;
@@ -133,7 +138,8 @@ std::optional<Mismatch> Resolver::CheckTypes(const Type& reader, const Type& wri
 }
 
 std::optional<Mismatch> Resolver::CheckInner(const Type& reader, const Type& writer) {
-  if (const auto* list = reader.As<ListType>()) return Check(list->element, writer.As<ListType>()->element);
+  if (const auto* list = reader.As<ListType>())
+    return Check(list->element, writer.As<ListType>()->element);
   if (const auto* map = reader.As<MapType>()) {
     if (auto mismatch = Check(map->key, writer.As<MapType>()->key)) return mismatch;
     return Check(map->value, writer.As<MapType>()->value);
@@ -143,12 +149,14 @@ std::optional<Mismatch> Resolver::CheckInner(const Type& reader, const Type& wri
   const FieldIndex written(*writer.As<StructType>(), dialect_);
   for (const Field& field : members->fields) {
     const Field* source = written.SourceOf(field);
-    if (auto mismatch = source != nullptr ? Check(field, *source) : CheckUnwritten(field)) return mismatch;
+    if (auto mismatch = source != nullptr ? Check(field, *source) : CheckUnwritten(field))
+      return mismatch;
   }
   return std::nullopt;
 }
 
-std::optional<Mismatch> Resolver::CheckSymbols(const EnumType& reader, const EnumType& writer) const {
+std::optional<Mismatch> Resolver::CheckSymbols(const EnumType& reader,
+                                               const EnumType& writer) const {
   if (reader.fallback) return std::nullopt;
   const std::unordered_set<std::string_view> known(reader.symbols.begin(), reader.symbols.end());
   std::vector<std::string> missing;
@@ -156,7 +164,8 @@ std::optional<Mismatch> Resolver::CheckSymbols(const EnumType& reader, const Enu
     if (!known.contains(symbol)) missing.push_back(symbol);
   }
   if (missing.empty()) return std::nullopt;
-  return Mismatch{kMissingSymbol, Format("{}'s enum lacks {}, and has no default", reader_side_, Join(missing, ", "))};
+  return Mismatch{kMissingSymbol, Format("{}'s enum lacks {}, and has no default", reader_side_,
+                                         Join(missing, ", "))};
 }
 
 // As in Avro, namespaces count only in aliases.
@@ -168,7 +177,8 @@ std::optional<Mismatch> Resolver::CheckNames(const Type& reader, const Type& wri
   return CannotRead(kNameMismatch, reader.name, writer.name);
 }
 
-Mismatch Resolver::CannotRead(BreakRule rule, const std::string& reader, const std::string& writer) const {
+Mismatch Resolver::CannotRead(BreakRule rule, const std::string& reader,
+                              const std::string& writer) const {
   return {rule, Format("{}'s {} cannot read {}'s {}", reader_side_, reader, writer_side_, writer)};
 }
 

@@ -16,7 +16,8 @@ struct Row {
 using enum BreakRule;
 
 constexpr auto kRules = std::to_array<Row>({
-    {kMissingDefault, "missing_default", "Give the new field a default, or make it an optional column.",
+    {kMissingDefault, "missing_default",
+     "Give the new field a default, or make it an optional column.",
      "Keep the field, or give it a default in a version before the one that drops it."},
     {kNullNotAllowed, "null_not_allowed", "Keep the field nullable.",
      "Keep the field required until every reader accepts null."},
@@ -39,7 +40,8 @@ std::string_view RuleId(BreakRule rule) { return std::ranges::find(kRules, rule,
 
 std::string_view Advice(std::string_view rule_id, Direction direction) {
   const Row& row = *std::ranges::find(kRules, rule_id, &Row::id);
-  return direction == Direction::kForward && !row.forward_advice.empty() ? row.forward_advice : row.advice;
+  return direction == Direction::kForward && !row.forward_advice.empty() ? row.forward_advice
+                                                                         : row.advice;
 }
 
 }  // namespace weir

@@ -29,11 +29,13 @@ constexpr auto kUnreadSuffixes = std::to_array<Sign>({{".avdl", "Avro IDL"},
 
 std::unexpected<Error> NotYet(std::string_view kind) {
   return Fail(ErrorKind::kUnsupported,
-              "reading {} is not supported yet; Weir reads Avro, Iceberg and Spark schemas in JSON", kind);
+              "reading {} is not supported yet; Weir reads Avro, Iceberg and Spark schemas in JSON",
+              kind);
 }
 
 bool HasAny(const Json& object, std::initializer_list<std::string_view> keys) {
-  return std::ranges::any_of(keys, [&](std::string_view key) { return object.Find(key) != nullptr; });
+  return std::ranges::any_of(keys,
+                             [&](std::string_view key) { return object.Find(key) != nullptr; });
 }
 
 // Both call their root "struct".
@@ -94,7 +96,8 @@ Result<SchemaFormat> DetectFormat(const Json& document, const ReadOptions& optio
   if (options.format) return *options.format;
   const std::string& type = document["type"].text();
   if (type == "struct") return IcebergOrSpark(document);
-  if (ToLower(options.file_name).ends_with(".avsc") || document.is_string()) return SchemaFormat::kAvro;
+  if (ToLower(options.file_name).ends_with(".avsc") || document.is_string())
+    return SchemaFormat::kAvro;
   if (document.is_array()) {
     const bool is_commit = !document.items().empty() && spark::IsDeltaAction(document.items()[0]);
     return is_commit ? SchemaFormat::kSpark : SchemaFormat::kAvro;

@@ -17,8 +17,9 @@ Json Describe(const SchemaSource& source) {
 
 Json CompareReport(const SchemaSource& old_source, const SchemaSource& new_source,
                    const Comparison& comparison, Mode mode) {
-  return ComparisonReport(comparison, mode,
-                          Json::Object({{"source1", Describe(old_source)}, {"source2", Describe(new_source)}}));
+  return ComparisonReport(
+      comparison, mode,
+      Json::Object({{"source1", Describe(old_source)}, {"source2", Describe(new_source)}}));
 }
 
 }  // namespace weir::hub

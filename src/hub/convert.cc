@@ -17,10 +17,12 @@ Json LossesReport(const std::vector<Finding>& losses) {
 
 Result<Converted> Convert(const SchemaSource& source, ConvertRequest request) {
   if (request.options.contract_id.empty()) request.options.contract_id = source.subject;
-  WEIR_ASSIGN_OR_RETURN(Conversion conversion,
-                        In(source.label, WriteSchema(source.document.schema, request.target, request.options)));
+  WEIR_ASSIGN_OR_RETURN(
+      Conversion conversion,
+      In(source.label, WriteSchema(source.document.schema, request.target, request.options)));
   if (!request.losses_file.empty()) {
-    WEIR_RETURN_IF_ERROR(WriteFileAtomically(request.losses_file, ToPrettyJson(LossesReport(conversion.losses))));
+    WEIR_RETURN_IF_ERROR(
+        WriteFileAtomically(request.losses_file, ToPrettyJson(LossesReport(conversion.losses))));
   }
   const bool withheld = request.strict && !conversion.losses.empty();
   if (!withheld && !request.output_file.empty()) {

@@ -13,7 +13,8 @@ void AddTypeDetails(const Type& type, Json& row) {
   if (const auto* stamp = type.As<TimestampType>()) row.Add("unit", UnitName(stamp->unit));
   if (const auto* symbols = type.As<EnumType>()) row.Add("symbols", StringList(symbols->symbols));
   if (const auto* map = type.As<MapType>()) row.Add("key_type", TypeName(*map->key.type));
-  if (const auto* interval = type.As<IntervalType>(); interval != nullptr && !interval->range.empty()) {
+  if (const auto* interval = type.As<IntervalType>();
+      interval != nullptr && !interval->range.empty()) {
     row.Add("range", interval->range);
   }
   if (const auto* choice = type.As<UnionType>()) {
@@ -39,8 +40,9 @@ void AddFieldDetails(const Field& field, Json& row) {
 Json InspectionReport(const Schema& schema, const FlatSchema& flat) {
   Json rows = Json::Array();
   for (const auto& [path, field, type] : flat.fields) {
-    Json row = Json::Object(
-        {{"path", path}, {"type", TypeName(*type)}, {"nullable", field == nullptr || field->nullable}});
+    Json row = Json::Object({{"path", path},
+                             {"type", TypeName(*type)},
+                             {"nullable", field == nullptr || field->nullable}});
     AddTypeDetails(*type, row);
     if (field != nullptr) AddFieldDetails(*field, row);
     rows.Push(std::move(row));

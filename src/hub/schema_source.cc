@@ -10,9 +10,11 @@ namespace {
 
 Result<SchemaSource> LoadFile(const SchemaRequest& request) {
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(request.argument));
-  WEIR_ASSIGN_OR_RETURN(Document document,
-                        In(request.argument, ReadSchema(bytes, {request.format, request.argument})));
-  return SchemaSource{.document = std::move(document), .label = request.argument, .platform = "file"};
+  WEIR_ASSIGN_OR_RETURN(
+      Document document,
+      In(request.argument, ReadSchema(bytes, {request.format, request.argument})));
+  return SchemaSource{
+      .document = std::move(document), .label = request.argument, .platform = "file"};
 }
 
 Result<store::Version> FindStored(const SchemaRequest& request) {
@@ -22,8 +24,9 @@ Result<store::Version> FindStored(const SchemaRequest& request) {
 }
 
 Result<SchemaSource> LoadStored(const store::Version& version) {
-  WEIR_ASSIGN_OR_RETURN(Document document,
-                        In(version.path, ReadSchema(version.text, {.format = ParseFormatName(version.format)})));
+  WEIR_ASSIGN_OR_RETURN(
+      Document document,
+      In(version.path, ReadSchema(version.text, {.format = ParseFormatName(version.format)})));
   if (document.schema.root.type->name.empty()) document.schema.name = version.subject.name;
   return SchemaSource{.document = std::move(document),
                       .label = Format("{}@{}", version.subject.DisplayName(), version.number),
@@ -37,7 +40,8 @@ Result<SchemaSource> Load(const SchemaRequest& request) {
   std::error_code unknown;
   const auto status = std::filesystem::status(request.argument, unknown);
   const bool is_folder = std::filesystem::is_directory(status);
-  if ((exists(status) && !is_folder) || unknown == std::errc::permission_denied) return LoadFile(request);
+  if ((exists(status) && !is_folder) || unknown == std::errc::permission_denied)
+    return LoadFile(request);
   const Result<store::Version> version = FindStored(request);
   if (version) return LoadStored(*version);
   return Fail(version.error().kind, "{}: {}, and {}", request.argument,
@@ -58,7 +62,8 @@ Status SelectType(std::string_view name, Schema& schema) {
   if (matches.size() > 1) return Invalid("'{}' may be any of {}", name, Join(matches, ", "));
   if (matches.empty()) {
     if (name == short_names.front()) return {};
-    return Fail(ErrorKind::kNotFound, "it has no type named '{}'{}", name, DidYouMean(name, short_names));
+    return Fail(ErrorKind::kNotFound, "it has no type named '{}'{}", name,
+                DidYouMean(name, short_names));
   }
   schema.name = matches.front();
   schema.root = {.type = schema.named_types.at(schema.name)};

@@ -38,9 +38,9 @@ Result<std::string> ReadFile(const fs::path& path, size_t max_bytes) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
     if (std::ferror(file.get()) != 0) return LastError(path);
     if (bytes.size() > max_bytes) {
-      return Fail(ErrorKind::kLimit, "{}: larger than the limit of {}", path.string(),
-                  max_bytes >> 20 > 0 ? Format("{} MiB", max_bytes >> 20)
-                                      : Format("{} bytes", max_bytes));
+      return Fail(
+          ErrorKind::kLimit, "{}: larger than the limit of {}", path.string(),
+          max_bytes >> 20 > 0 ? Format("{} MiB", max_bytes >> 20) : Format("{} bytes", max_bytes));
     }
   }
   return bytes;

@@ -7,9 +7,9 @@ namespace {
 
 // In the order of Shape.
 constexpr std::array<std::string_view, std::variant_size_v<Shape>> kShapeNames = {
-    "null",   "boolean", "int",  "float", "decimal", "string",    "binary",
+    "null",   "boolean", "int",  "float", "decimal",   "string",   "binary",
     "fixed",  "uuid",    "date", "time",  "timestamp", "interval", "enum",
-    "struct", "list",    "map",  "union", "ref",     "variant",   "geometry"};
+    "struct", "list",    "map",  "union", "ref",       "variant",  "geometry"};
 
 std::string Detail(const Type& type, const Constraints& constraints) {
   const auto unless_micros = [](TimeUnit unit) {

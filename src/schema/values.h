@@ -25,6 +25,9 @@ using Respelling = std::optional<Json> (*)(const Type& type, const Json& scalar)
 // branch that fits. What lies beneath a reference is left as it is.
 std::optional<Json> Respell(const Field& field, const Json& value, Respelling respelling);
 
+// Of a second: 3, 6 or 9.
+inline int FractionDigits(TimeUnit unit) { return 3 + 3 * static_cast<int>(unit); }
+
 bool IsTemporal(const Type& type);
 // A date, time or timestamp, from and to its count of days or units. Years run from 0 to 9999.
 std::optional<std::string> TemporalText(const Type& type, int64_t count);

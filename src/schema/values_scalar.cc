@@ -15,7 +15,7 @@ constexpr size_t kMaxDigits = 38;
 int FractionDigits(const Type& type) {
   if (type.Is<DateType>()) return 0;
   const auto* time = type.As<TimeType>();
-  return 3 + 3 * static_cast<int>(time != nullptr ? time->unit : type.As<TimestampType>()->unit);
+  return weir::FractionDigits(time != nullptr ? time->unit : type.As<TimestampType>()->unit);
 }
 
 int64_t PowerOfTen(int exponent) { return exponent == 0 ? 1 : 10 * PowerOfTen(exponent - 1); }
@@ -42,7 +42,8 @@ std::optional<Wide> Scaled(std::string_view text, size_t scale) {
   text.remove_prefix(negative ? 1 : 0);
   const size_t point = std::min(text.find('.'), text.size());
   std::string fraction(text.substr(std::min(point + 1, text.size())));
-  if (point == 0 || scale > kMaxDigits || fraction.find_first_not_of('0', scale) != std::string::npos) {
+  if (point == 0 || scale > kMaxDigits ||
+      fraction.find_first_not_of('0', scale) != std::string::npos) {
     return std::nullopt;
   }
   fraction.resize(scale, '0');

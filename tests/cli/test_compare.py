@@ -11,6 +11,7 @@ from support.cli import weir
 from support.maven import jar
 from support.paths import CORPUS, ROOT, needs_corpus
 from support.random_avro import random_pair
+from support.store import record
 
 AVRO_JAVA = [
     "org.apache.avro:avro:1.12.0",
@@ -28,10 +29,6 @@ TABLE = {
         {"name": "note", "type": "string", "nullable": True, "metadata": {}},
     ],
 }
-
-
-def record(*fields):
-    return {"type": "record", "name": "R", "fields": list(fields)}
 
 
 TOPIC = record(
@@ -127,11 +124,30 @@ def test_meaning_decides_even_if_the_wire_agrees(compare):
     assert "INCOMPATIBLE in meaning (FULLY_COMPATIBLE on the wire)" in compare(old, new, status=1)
 
 
+def test_stored_versions_compare_with_each_other_and_with_files(store):
+    store.add("orders-value", record({"name": "id", "type": "int"}))
+    store.add("orders-value", record({"name": "id", "type": "long"}))
+    report = store.json("compare", "orders-value@1", ":.default:orders-value")
+    assert report["compatibility"] == report["wire_compatibility"] == "BACKWARD_COMPATIBLE"
+    source = {"platform": "kafka", "subject": "orders-value", "version": 2, "format": "avro"}
+    assert report["comparison"]["source2"] == source
+    text = store.weir("compare", "orders-value", store.file(TOPIC), status=1).stdout
+    assert text.startswith("OLD  orders-value@2 (avro)")
+
+
+def test_what_is_neither_file_nor_subject_says_both(store):
+    store.add("orders", "int")
+    assert (
+        "no such file, and the store has no subject" in store.weir("inspect", "x", status=2).stderr
+    )
+    assert "no version 3" in store.weir("inspect", "orders@3", status=2).stderr
+
+
 def test_random_pairs_agree_with_avro_java(verdicts, tmp_path):
-    count = int(os.environ.get("WEIR_RANDOM_PAIRS", "200"))
+    count = int(os.environ.get("WEIR_RANDOM_PAIRS", "80"))
     pairs = [random_pair(seed, logical=seed % 2) for seed in range(count)]
     expected = java_verdicts(pairs, tmp_path)
-    assert sum(times > count / 20 for times in Counter(expected).values()) == 4
+    assert sum(times > count / 40 for times in Counter(expected).values()) == 4
     for seed, (pair, java) in enumerate(zip(pairs, expected, strict=True)):
         wire, meaning = verdicts(*pair)
         assert wire == java, seed

@@ -65,7 +65,9 @@ def test_an_error_names_file_line_and_field(order):
 
 
 def test_losses_are_warned_of_and_listed(order, tmp_path):
-    result = weir("convert", order, "--to", "iceberg", "--losses", "lost", "-o", "out", cwd=tmp_path)
+    result = weir(
+        "convert", order, "--to", "iceberg", "--losses", "lost", "-o", "out", cwd=tmp_path
+    )
     assert result.stdout == ""
     assert "size: Iceberg has no enum; written as string" in result.stderr
     (loss,) = json.loads((tmp_path / "lost").read_text())
@@ -97,31 +99,38 @@ def test_a_contract_keeps_what_is_optional_and_what_is_allowed(order):
     assert yaml.safe_load(convert(order, "odcs", "--id", "a.b"))["id"] == "a.b"
 
 
-def corpus_schemas():
-    for pattern in ["avro/*/*.avsc", "avro/confluent-datagen/*", "avro/apache-iceberg/*"]:
-        yield from CORPUS.glob(pattern)
-    yield from CORPUS.glob("avro/linkedin-venice/*/v1/*")
-    yield from CORPUS.glob("iceberg/datacontract-cli/*")
-    yield from CORPUS.glob("iceberg/iceberg-rust/rest/*")
-    yield from CORPUS.glob("delta/unity-catalog-tables/*")
-    yield from (f for f in CORPUS.glob("delta/**/*0000.json") if "schemaString" in f.read_text())
+def test_a_stored_table_names_its_contract_and_its_record(store):
+    store.add("main.silver.people", {"type": "struct", "fields": []})
+    contract = yaml.safe_load(store.weir("convert", "main.silver.people", "--to", "odcs").stdout)
+    assert (contract["id"], contract["schema"][0]["name"]) == ("main.silver.people", "people")
+    avro = json.loads(store.weir("convert", "main.silver.people", "--to", "avro").stdout)
+    assert (avro["namespace"], avro["name"]) == ("main.silver", "people")
+
+
+# A varied few. The unit tests convert the whole corpus, and read it back.
+SAMPLES = """
+    avro/datacontract-cli/[mo]* avro/apache-hudi/*List.avsc avro/karapace/*
+    avro/apache-iceberg/*entry* avro/apache-avro/test/schemas/RecordWith*
+    iceberg/datacontract-cli/nested* delta/unity-catalog-tables/*
+    delta/*/data-reader-[mp][ar][pi]*/*/*0000.json delta/*/*variant*/*/*0000.json
+    delta/*/*columnmapping*/*/*0000.json
+"""
 
 
 @needs_corpus
 def test_each_formats_own_library_accepts_the_output():
     (odcs,) = CORPUS.glob("odcs/**/*v3.1.0.json")
     validator = jsonschema.Draft201909Validator(json.loads(odcs.read_text()))
-    files = sorted(corpus_schemas())
-    assert len(files) > 50
-    for file in files:
-        print(file)
-        fastavro.parse_schema(json.loads(convert(file, "avro")))
-        pyiceberg.schema.Schema.model_validate_json(convert(file, "iceberg"))
-        deltalake.Schema.from_json(convert(file, "spark"))
-        contract = convert(file, "odcs")
-        # The validator takes exponential time in the depth of nesting.
-        if " " * 20 not in contract:
-            validator.validate(yaml.safe_load(contract))
+    for pattern in SAMPLES.split():
+        files = sorted(CORPUS.glob(pattern))
+        assert files, pattern
+        for file in files:
+            fastavro.parse_schema(json.loads(convert(file, "avro")))
+            deltalake.Schema.from_json(convert(file, "spark"))
+            validator.validate(yaml.safe_load(convert(file, "odcs")))
+            # PyIceberg does not know this type of format version 3.
+            iceberg = convert(file, "iceberg").replace('"variant"', '"binary"')
+            pyiceberg.schema.Schema.model_validate_json(iceberg)
 
 
 def test_pyiceberg_reads_the_iceberg_profile_as_the_schema_it_came_from(tmp_path):

@@ -103,9 +103,11 @@ std::optional<Json> ReadDefault(const Field& field, const Json& value) {
   return Respell(field, value, ReadScalar);
 }
 
-std::optional<Json> WriteDefault(const Field& field, const Json& value, const WriteOptions& options) {
+std::optional<Json> WriteDefault(const Field& field, const Json& value,
+                                 const WriteOptions& options) {
   const auto* map = field.type->As<MapType>();
-  if (map != nullptr && value.is_object() && (field.type->carrier || !map->key.type->Is<StringType>())) {
+  if (map != nullptr && value.is_object() &&
+      (field.type->carrier || !map->key.type->Is<StringType>())) {
     return value.members().empty() ? std::optional(Json::Array()) : std::nullopt;
   }
   return Respell(field, value, options.iceberg_profile ? WriteScalar<true> : WriteScalar<false>);

@@ -11,6 +11,7 @@
 namespace weir::avro {
 
 std::optional<Json> ReadDefault(const Field& field, const Json& value);
-std::optional<Json> WriteDefault(const Field& field, const Json& value, const WriteOptions& options);
+std::optional<Json> WriteDefault(const Field& field, const Json& value,
+                                 const WriteOptions& options);
 
 }  // namespace weir::avro

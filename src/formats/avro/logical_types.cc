@@ -56,7 +56,8 @@ std::optional<Shape> DecimalMeaning(const Type& plain) {
   return decimal;
 }
 
-const std::vector<Field>* PairNamed(const Type& type, std::string_view first, std::string_view second) {
+const std::vector<Field>* PairNamed(const Type& type, std::string_view first,
+                                    std::string_view second) {
   const auto* record = type.As<StructType>();
   const bool is_pair = record != nullptr && record->fields.size() == 2 &&
                        record->fields[0].name == first && record->fields[1].name == second;
@@ -97,8 +98,8 @@ Type Logical(Shape carrier, std::string_view name) {
 }
 
 Type DecimalCarrier(const DecimalType& decimal, bool as_fixed) {
-  Type carrier =
-      Logical(as_fixed ? Shape(FixedType{DecimalSize(*decimal.precision)}) : BinaryType{}, "decimal");
+  Type carrier = Logical(
+      as_fixed ? Shape(FixedType{DecimalSize(*decimal.precision)}) : BinaryType{}, "decimal");
   carrier.attributes.Add("precision", *decimal.precision);
   carrier.attributes.Add("scale", decimal.scale);
   return carrier;
@@ -130,7 +131,8 @@ TypePtr ApplyLogicalType(TypePtr plain, const std::string& path, std::vector<Fin
   Json others = name->text() == "decimal"
                     ? MembersExcept(plain->attributes, {"logicalType", "precision", "scale"})
                     : MembersExcept(plain->attributes, {"logicalType", "adjust-to-utc"});
-  return MakeType(Type{*std::move(meaning), plain->name, plain->aliases, plain->doc, plain, std::move(others)});
+  return MakeType(
+      Type{*std::move(meaning), plain->name, plain->aliases, plain->doc, plain, std::move(others)});
 }
 
 std::optional<Type> ChooseCarrier(const Type& scalar, const WriteOptions& options,

@@ -1,8 +1,9 @@
+#include "formats/common/normalize.h"
+
 #include <unordered_set>
 
 #include "formats/avro/avro.h"
 #include "formats/avro/names.h"
-#include "formats/common/normalize.h"
 
 namespace weir::avro {
 namespace {
@@ -21,7 +22,8 @@ class Normalizer {
     }
     const std::string& kind = json["type"].text();
     if (IsNamedKind(kind)) return OfDefinition(json, space);
-    if (kind == "array" || kind == "map") return OfHolder(json, kind == "map" ? "values" : "items", space);
+    if (kind == "array" || kind == "map")
+      return OfHolder(json, kind == "map" ? "values" : "items", space);
     return json.members().size() == 1 ? OfType(json["type"], space) : OfHolder(json, "type", space);
   }
 
@@ -38,7 +40,8 @@ class Normalizer {
     const std::string_view space = NamespaceOf(name);
     defined_.insert(name);
     const bool is_record = json["type"].text() != "enum" && json["type"].text() != "fixed";
-    Json result = MembersExcept(json, {"name", "namespace", "aliases", is_record ? "fields" : "name"});
+    Json result =
+        MembersExcept(json, {"name", "namespace", "aliases", is_record ? "fields" : "name"});
     result.Add("name", name);
     if (space.empty() && !enclosing.empty()) result.Add("namespace", "");
     Json aliases = Json::Array();

@@ -23,8 +23,9 @@ struct Scope {
 
 Status CheckName(std::string_view name, const Json& where, const std::string& path) {
   if (IsName(name)) return {};
-  return InvalidField(where, path,
-                      "'{}' is not a valid name: it takes letters, digits and _, and no digit first", name);
+  return InvalidField(
+      where, path, "'{}' is not a valid name: it takes letters, digits and _, and no digit first",
+      name);
 }
 
 Result<std::vector<std::string>> ReadStrings(const Json& json, std::string_view key,
@@ -51,7 +52,8 @@ Result<Shape> ReadEnum(const Json& json, const std::string& path) {
   }
   if (const Json& fallback = json["default"]; !fallback.is_null()) {
     if (!fallback.is_string() || !seen.contains(fallback.text())) {
-      return InvalidField(fallback, path, "the enum's default {} is none of its symbols", ToJson(fallback));
+      return InvalidField(fallback, path, "the enum's default {} is none of its symbols",
+                          ToJson(fallback));
     }
     result.fallback = fallback.text();
   }
@@ -62,11 +64,13 @@ Result<Shape> ReadFixed(const Json& json, const std::string& path) {
   WEIR_ASSIGN_OR_RETURN(const Json* given, Require(json, "size", path));
   const int64_t size = given->AsInt().value_or(-1);
   if (size >= 0 && std::in_range<int32_t>(size)) return FixedType{size};
-  return InvalidField(*given, path, "'size' must be a whole number of bytes, not {}", ToJson(*given));
+  return InvalidField(*given, path, "'size' must be a whole number of bytes, not {}",
+                      ToJson(*given));
 }
 
 std::string SourceType(const Json& json) {
-  if (json.is_object()) return json[json["logicalType"].is_string() ? "logicalType" : "type"].text();
+  if (json.is_object())
+    return json[json["logicalType"].is_string() ? "logicalType" : "type"].text();
   if (!json.is_array()) return json.text();
   std::vector<std::string> branches;
   for (const Json& branch : json.items()) branches.push_back(SourceType(branch));
@@ -122,7 +126,8 @@ class Reader {
       if (!plain_keys.insert(BranchKey(branch->carrier ? *branch->carrier : *branch)).second) {
         warnings_.push_back({"ambiguous_union", scope.path,
                              Format("only a logical type tells {} from an earlier branch, which "
-                                    "Avro's specification does not allow", BranchKey(*branch))});
+                                    "Avro's specification does not allow",
+                                    BranchKey(*branch))});
       }
       if (branch->Is<NullType>()) {
         field.nullable = true;
@@ -143,18 +148,20 @@ class Reader {
     if (IsNamedKind(kind->text())) return Define(json, scope);
     Type type;
     if (kind->text() == "array") {
-      WEIR_ASSIGN_OR_RETURN(Field element,
-                            ReadChild(json, "items", "element-id", scope.Inner(ElementPath(scope.path))));
+      WEIR_ASSIGN_OR_RETURN(Field element, ReadChild(json, "items", "element-id",
+                                                     scope.Inner(ElementPath(scope.path))));
       type = {.shape = ListType{std::move(element)},
               .attributes = MembersExcept(json, {"type", "doc", "items", "element-id"})};
     } else if (kind->text() == "map") {
-      WEIR_ASSIGN_OR_RETURN(Field value,
-                            ReadChild(json, "values", "value-id", scope.Inner(ValuePath(scope.path))));
+      WEIR_ASSIGN_OR_RETURN(
+          Field value, ReadChild(json, "values", "value-id", scope.Inner(ValuePath(scope.path))));
       Field key{.type = Primitives().at("string"), .id = json["key-id"].AsInt()};
       type = {.shape = MapType{std::move(key), std::move(value)},
               .attributes = MembersExcept(json, {"type", "doc", "values", "key-id", "value-id"})};
-    } else if (const auto primitive = Primitives().find(kind->text()); primitive != Primitives().end()) {
-      type = {.shape = primitive->second->shape, .attributes = MembersExcept(json, {"type", "doc"})};
+    } else if (const auto primitive = Primitives().find(kind->text());
+               primitive != Primitives().end()) {
+      type = {.shape = primitive->second->shape,
+              .attributes = MembersExcept(json, {"type", "doc"})};
     } else {
       return LookUp(*kind, scope);
     }
@@ -181,7 +188,8 @@ class Reader {
       return found->second.type;
     }
     if (IsNamedKind(name.text()) || name.text() == "array" || name.text() == "map") {
-      return InvalidField(name, scope.path, R"('{0}' needs an object of its own: {{"type": "{0}", ...}})",
+      return InvalidField(name, scope.path,
+                          R"('{0}' needs an object of its own: {{"type": "{0}", ...}})",
                           name.text());
     }
     auto known = Primitives();
@@ -196,11 +204,14 @@ class Reader {
     Definition& definition = entry->second;
     const size_t deepest_outside = std::exchange(deepest_, scope.depth);
     const std::string& kind = json["type"].text();
-    WEIR_ASSIGN_OR_RETURN(type.shape,
-                          kind == "enum"    ? ReadEnum(json, scope.path)
-                          : kind == "fixed" ? ReadFixed(json, scope.path)
-                                            : ReadRecord(json, {scope.path, NamespaceOf(type.name), scope.depth}));
-    const std::string_view content = kind == "enum" ? "symbols" : kind == "fixed" ? "size" : "fields";
+    WEIR_ASSIGN_OR_RETURN(
+        type.shape, kind == "enum" ? ReadEnum(json, scope.path)
+                    : kind == "fixed"
+                        ? ReadFixed(json, scope.path)
+                        : ReadRecord(json, {scope.path, NamespaceOf(type.name), scope.depth}));
+    const std::string_view content = kind == "enum"    ? "symbols"
+                                     : kind == "fixed" ? "size"
+                                                       : "fields";
     type.attributes = MembersExcept(json, {"type", "name", "namespace", "aliases", "doc", content,
                                            kind == "enum" ? "default" : content});
     definition.type = ApplyLogicalType(MakeType(std::move(type)), scope.path, warnings_);
@@ -245,7 +256,8 @@ class Reader {
     field.name = json["name"].text();
     field.doc = json["doc"].text();
     WEIR_ASSIGN_OR_RETURN(field.aliases, ReadStrings(json, "aliases", scope.path));
-    field.attributes = MembersExcept(json, {"name", "type", "doc", "aliases", "default", "field-id"});
+    field.attributes =
+        MembersExcept(json, {"name", "type", "doc", "aliases", "default", "field-id"});
     if (const Json* value = json.Find("default")) {
       field.default_value = ReadDefault(field, *value);
       if (!field.default_value) {
@@ -253,7 +265,8 @@ class Reader {
                             ToJson(*value), field.source_type);
       }
     }
-    if (const Json* misplaced = json.Find("logicalType"); misplaced != nullptr && !field.type->carrier) {
+    if (const Json* misplaced = json.Find("logicalType");
+        misplaced != nullptr && !field.type->carrier) {
       warnings_.push_back({"logical_type_ignored", scope.path,
                            Format("the logicalType {} is beside 'type' instead of inside it, where "
                                   "Avro ignores it; read as {}",

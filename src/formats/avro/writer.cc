@@ -96,7 +96,8 @@ class Writer {
       json.Add("size", fixed->size);
     } else if (const auto* list = type.As<ListType>()) {
       json.Set("type", "array");
-      json.Add("items", WriteField(list->element, {ElementPath(scope.path), scope.space, scope.hint}));
+      json.Add("items",
+               WriteField(list->element, {ElementPath(scope.path), scope.space, scope.hint}));
       if (list->element.id) json.Add("element-id", *list->element.id);
     } else if (const auto* map = type.As<MapType>()) {
       WriteMap(*map, scope, json);
@@ -131,7 +132,8 @@ class Writer {
   // Starts a definition, and returns its namespace.
   std::string Name(std::string_view kind, const Type& type, const Scope& scope, Json& json) {
     const std::string hint = scope.hint + (Primitives().contains(ShortName(scope.hint)) ? "_" : "");
-    const std::string name = type.name.empty() ? type_names_.Claim(Qualify(hint, scope.space)) : type.name;
+    const std::string name =
+        type.name.empty() ? type_names_.Claim(Qualify(hint, scope.space)) : type.name;
     std::string space(NamespaceOf(name));
     json.Set("type", kind);
     json.Add("name", ShortName(name));
@@ -160,7 +162,8 @@ class Writer {
       Json member = WriteMember(field, name, scope);
       if (name != field.name) {
         member.Set(options_.iceberg_profile ? "iceberg-field-name" : "original-name", field.name);
-        losses_.Add("name", scope.path, Format("Avro does not allow the name; written as {}", name));
+        losses_.Add("name", scope.path,
+                    Format("Avro does not allow the name; written as {}", name));
       }
       members.Push(std::move(member));
     }

@@ -25,7 +25,8 @@ std::optional<std::string_view> Bracketed(std::string_view text, std::string_vie
 Result<const Json*> ReadLimits::AdmitField(const Json& member, std::string_view path,
                                            std::unordered_set<std::string_view>& names) {
   if (++fields_ > kMaxFields) {
-    return Fail(ErrorKind::kLimit, "{}more fields than the limit of {}", Place(member, ""), kMaxFields);
+    return Fail(ErrorKind::kLimit, "{}more fields than the limit of {}", Place(member, ""),
+                kMaxFields);
   }
   WEIR_ASSIGN_OR_RETURN(const Json* name, Require(member, "name", path, Json::Kind::kString));
   if (names.insert(name->text()).second) return name;
@@ -45,7 +46,8 @@ std::string Place(const Json& where, std::string_view path) {
 
 Result<const Json*> Require(const Json& object, std::string_view key, std::string_view path,
                             std::optional<Json::Kind> kind) {
-  constexpr std::array kKinds = {"null", "a boolean", "a number", "a string", "a list", "an object"};
+  constexpr std::array kKinds = {"null",     "a boolean", "a number",
+                                 "a string", "a list",    "an object"};
   if (!object.is_object()) {
     return InvalidField(object, path, "expected an object with '{}', found {}", key,
                         object.KindName());
@@ -79,7 +81,8 @@ std::vector<int> TypeArguments(std::string_view text, std::string_view head,
   for (const auto part : std::views::split(Bracketed(text, head, brackets).value_or(""), ',')) {
     const std::string_view digits = Trim(std::string_view(part));
     const char* end = std::to_address(digits.end());
-    const auto parsed = std::from_chars(std::to_address(digits.begin()), end, numbers.emplace_back());
+    const auto parsed =
+        std::from_chars(std::to_address(digits.begin()), end, numbers.emplace_back());
     if (parsed.ec != std::errc() || parsed.ptr != end || numbers.back() < 0) return {};
   }
   return numbers;
@@ -89,13 +92,15 @@ Result<TypePtr> TableDecimal(int precision, int scale, const Json& name, std::st
   if (precision >= 1 && precision <= 38 && scale <= precision) {
     return MakeType(DecimalType{precision, scale});
   }
-  return InvalidField(name, path, "{} needs a precision of 1 to 38, and a scale within it", name.text());
+  return InvalidField(name, path, "{} needs a precision of 1 to 38, and a scale within it",
+                      name.text());
 }
 
 std::unexpected<Error> UnknownType(std::string_view format, const Json& name, std::string_view path,
                                    const std::map<std::string_view, TypePtr>& known) {
   const auto words = std::ranges::to<std::vector>(std::views::keys(known));
-  return InvalidField(name, path, "unknown {} type '{}'{}", format, name.text(), DidYouMean(name.text(), words));
+  return InvalidField(name, path, "unknown {} type '{}'{}", format, name.text(),
+                      DidYouMean(name.text(), words));
 }
 
 std::optional<GeometryType> ParseGeometry(std::string_view text) {

@@ -24,13 +24,13 @@ bool DefaultSurvives(const Json& value, const Type& original, const Type& fitted
 class Fitter {
  public:
   Fitter(const Schema& schema, const TableTarget& target, Losses& losses)
-      : target_(target), losses_(losses), keeps_attributes_(schema.format == target.format) {}
+      : target_(target), losses_(losses), is_own_(schema.format == target.format) {}
 
   Result<Field> Fit(const Field& original, Role role, const std::string& path) {
     Field field = original;
     WEIR_ASSIGN_OR_RETURN(Shape shape, FitShape(*original.type, path));
     Type type{.shape = std::move(shape)};
-    if (keeps_attributes_) {
+    if (is_own_) {
       type.attributes = original.type->attributes;
     } else {
       losses_.Attributes(path, std::exchange(field.attributes, Json::Object()));
@@ -48,7 +48,8 @@ class Fitter {
   Result<Shape> FitShape(const Type& type, const std::string& path) {
     if (const auto* ref = type.As<RefType>()) {
       return Fail(ErrorKind::kUnsupported,
-                  "field {}: {} contains itself, and a table cannot hold recursion", path, ref->name);
+                  "field {}: {} contains itself, and a table cannot hold recursion", path,
+                  ref->name);
     }
     if (const auto* members = type.As<StructType>()) return FitStruct(members->fields, path);
     if (const auto* choice = type.As<UnionType>()) return FitUnion(*choice, path);
@@ -59,17 +60,19 @@ class Fitter {
     if (const auto* map = type.As<MapType>()) {
       WEIR_ASSIGN_OR_RETURN(Field key, Fit(map->key, Role::kElement, KeyPath(path)));
       WEIR_ASSIGN_OR_RETURN(Field value, Fit(map->value, Role::kElement, ValuePath(path)));
-      if (std::exchange(key.nullable, false)) losses_.NoPlace("nullable", KeyPath(path), "a null key");
+      if (std::exchange(key.nullable, false))
+        losses_.NoPlace("nullable", KeyPath(path), "a null key");
       return MapType{std::move(key), std::move(value)};
     }
-    const std::optional<Shape> stand_in = target_.stand_in(type);
+    const std::optional<Shape> stand_in = is_own_ ? std::nullopt : target_.stand_in(type);
     if (stand_in) losses_.Replaced(path, type, {.shape = *stand_in});
     return stand_in.value_or(type.shape);
   }
 
   Result<Shape> FitStruct(const std::vector<Field>& fields, const std::string& path) {
     if ((fields_ += fields.size()) > kMaxFields) {
-      return Fail(ErrorKind::kLimit, "as a table it has more fields than the limit of {}", kMaxFields);
+      return Fail(ErrorKind::kLimit, "as a table it has more fields than the limit of {}",
+                  kMaxFields);
     }
     UniqueNames names(target_.ignores_case);
     std::vector<bool> is_free;
@@ -106,7 +109,7 @@ class Fitter {
     Json value = *std::exchange(field.default_value, std::nullopt);
     if (value.is_null()) return;
     if (target_.holds_scalar_defaults &&
-        (keeps_attributes_ || DefaultSurvives(value, original, *field.type))) {
+        (is_own_ || DefaultSurvives(value, original, *field.type))) {
       field.default_value = std::move(value);
     } else {
       losses_.NoPlace("default", path, "the default " + ToJson(value));
@@ -137,9 +140,11 @@ class Fitter {
   }
 
   void FitLabels(const Type& original, Role role, const std::string& path, Field& field) {
-    const bool holds_id = role == Role::kMember ? target_.holds_member_ids : target_.holds_element_ids;
+    const bool holds_id =
+        role == Role::kMember ? target_.holds_member_ids : target_.holds_element_ids;
     if (field.id && !holds_id) {
-      losses_.NoPlace("id", path, Format("the field id {}", *std::exchange(field.id, std::nullopt)));
+      losses_.NoPlace("id", path,
+                      Format("the field id {}", *std::exchange(field.id, std::nullopt)));
     }
     if (!field.tags.empty() && !target_.holds_tags) {
       losses_.NoPlace("tags", path, "the tags " + Join(std::exchange(field.tags, {}), ", "));
@@ -151,7 +156,7 @@ class Fitter {
 
   const TableTarget& target_;
   Losses& losses_;
-  bool keeps_attributes_;
+  bool is_own_;  // whether the schema was read from the target's format
   size_t fields_ = 0;
 };
 

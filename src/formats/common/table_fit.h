@@ -11,7 +11,7 @@
 namespace weir {
 
 struct TableTarget {
-  std::string_view format;  // a schema that was read from it keeps its attributes
+  std::string_view format;  // a schema that was read from it keeps its types and attributes
   // What to write for a scalar that the target lacks; nothing if it has the type.
   std::optional<Shape> (*stand_in)(const Type& scalar) = nullptr;
   bool ignores_case = false;  // of names

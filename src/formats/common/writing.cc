@@ -23,7 +23,8 @@ void Losses::Attributes(std::string_view path, const Json& attributes) {
   std::vector<std::string> keys;
   for (const Json::Member& member : attributes.members()) keys.push_back(member.key);
   if (keys.empty()) return;
-  NoPlace("attributes", path, (keys.size() == 1 ? "the attribute " : "the attributes ") + Join(keys, ", "));
+  NoPlace("attributes", path,
+          (keys.size() == 1 ? "the attribute " : "the attributes ") + Join(keys, ", "));
 }
 
 void Losses::Length(std::string_view path, const Constraints& constraints) {
@@ -51,6 +52,11 @@ Shape WidenInteger(IntegerType integer) {
   const int bits = integer.bits + (integer.is_signed ? 0 : 1);
   if (bits > 64) return DecimalType{20, 0};
   return IntegerType{bits > 32 ? 64 : 32};
+}
+
+std::string GeometryName(const GeometryType& geometry) {
+  const std::string head = geometry.is_geography ? "geography" : "geometry";
+  return geometry.parameters.empty() ? head : Format("{}({})", head, geometry.parameters);
 }
 
 Json StringList(const std::vector<std::string>& strings) {

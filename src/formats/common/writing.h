@@ -61,6 +61,9 @@ class UniqueNames {
 // The narrowest of int32, int64 and decimal(20,0) that holds the integer's values.
 Shape WidenInteger(IntegerType integer);
 
+// The inverse of ParseGeometry.
+std::string GeometryName(const GeometryType& geometry);
+
 Json StringList(const std::vector<std::string>& strings);
 
 }  // namespace weir

@@ -34,7 +34,8 @@ Result<const Json*> Pick(const Json& metadata, std::string_view list_key, std::s
   for (const Json& item : list->items()) {
     if (item[id_key].AsInt().value_or(0) == id->AsInt()) return &item;
   }
-  return InvalidAt(*id, "'{}' is {}, which names none of the '{}'", wanted_key, id->text(), list_key);
+  return InvalidAt(*id, "'{}' is {}, which names none of the '{}'", wanted_key, id->text(),
+                   list_key);
 }
 
 Result<const Json*> ViewSchema(const Json& metadata) {

@@ -29,12 +29,14 @@ Status ReadDefault(const Json& member, const std::string& path, Field& field) {
   if (!initial.is_null()) {
     field.default_value = ReadScalarValue(*field.type, initial);
     if (!field.default_value) {
-      return InvalidField(initial, path, "the default {} is no {}", ToJson(initial), field.source_type);
+      return InvalidField(initial, path, "the default {} is no {}", ToJson(initial),
+                          field.source_type);
     }
   } else if (field.nullable) {
     field.default_value = Json();
   }
-  if (member["write-default"] != initial) field.attributes.Add("write-default", member["write-default"]);
+  if (member["write-default"] != initial)
+    field.attributes.Add("write-default", member["write-default"]);
   return {};
 }
 
@@ -54,8 +56,8 @@ class Reader {
         return InvalidAt(id, "'identifier-field-ids' holds {}, which no field has", ToJson(id));
       }
     }
-    return Reading{{.format = "iceberg", .root = {.type = std::move(root)}}, source,
-                   std::move(warnings_)};
+    return Reading{
+        {.format = "iceberg", .root = {.type = std::move(root)}}, source, std::move(warnings_)};
   }
 
  private:
@@ -94,7 +96,8 @@ class Reader {
     return MakeType(std::move(result));
   }
 
-  Result<Field> ReadField(const Json& json, const Keys& keys, const std::string& path, size_t depth) {
+  Result<Field> ReadField(const Json& json, const Keys& keys, const std::string& path,
+                          size_t depth) {
     WEIR_ASSIGN_OR_RETURN(const Json* type, Require(json, keys.type, path));
     Field field{.source_type = type->is_string() ? type->text() : (*type)["type"].text()};
     WEIR_RETURN_IF_ERROR(ReadId(json, keys.id, path, field));

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/common/reading.h"
+#include "formats/common/writing.h"
 #include "schema/spelling.h"
 #include "schema/values.h"
 
@@ -46,10 +47,7 @@ Result<TypePtr> ReadScalarType(const Json& name, std::string_view path) {
 
 std::string ScalarTypeName(const Type& type) {
   if (const auto* fixed = type.As<FixedType>()) return Format("fixed[{}]", fixed->size);
-  if (const auto* geometry = type.As<GeometryType>()) {
-    const std::string head = geometry->is_geography ? "geography" : "geometry";
-    return geometry->parameters.empty() ? head : Format("{}({})", head, geometry->parameters);
-  }
+  if (const auto* geometry = type.As<GeometryType>()) return GeometryName(*geometry);
   static const auto kNames = [] {
     std::map<std::string, std::string> names;
     for (const auto& [word, plain] : PlainTypes()) names.emplace(DetailedTypeName(*plain), word);

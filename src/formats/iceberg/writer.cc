@@ -21,7 +21,8 @@ std::optional<Shape> StandIn(const Type& type) {
   if (const auto* time = type.As<TimeType>(); time != nullptr && time->unit != TimeUnit::kMicros) {
     return TimeType{};
   }
-  if (const auto* stamp = type.As<TimestampType>(); stamp != nullptr && stamp->unit == TimeUnit::kMillis) {
+  if (const auto* stamp = type.As<TimestampType>();
+      stamp != nullptr && stamp->unit == TimeUnit::kMillis) {
     return TimestampType{.is_instant = stamp->is_instant};
   }
   return std::nullopt;
@@ -70,10 +71,12 @@ class Writer {
   static constexpr int64_t kLargestId = 2'147'483'447;
 
   int64_t ClaimId(const Field& field, const std::string& path) {
-    const bool keeps = field.id && std::in_range<int32_t>(*field.id) && unclaimed_.erase(*field.id) > 0;
+    const bool keeps =
+        field.id && std::in_range<int32_t>(*field.id) && unclaimed_.erase(*field.id) > 0;
     const int64_t id = keeps ? *field.id : ++last_id_;
     if (field.id && !keeps) {
-      losses_.Add("id", path, Format("the field id {} is taken or too large; written as {}", *field.id, id));
+      losses_.Add("id", path,
+                  Format("the field id {} is taken or too large; written as {}", *field.id, id));
     }
     if (const auto position = field.constraints.key_position) key_ids_.emplace(*position, id);
     return id;

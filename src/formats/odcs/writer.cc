@@ -9,14 +9,12 @@ namespace weir::odcs {
 namespace {
 
 std::optional<Shape> StandIn(const Type& type) {
-  if (type.Is<FixedType>() || type.Is<GeometryType>()) return BinaryType{};
-  if (const auto* interval = type.As<IntervalType>(); interval != nullptr && interval->range.empty()) {
-    return BinaryType{};
-  }
+  if (type.Is<FixedType>()) return BinaryType{};
   if (const auto* time = type.As<TimeType>(); time != nullptr && time->unit != TimeUnit::kMicros) {
     return TimeType{};
   }
-  if (const auto* stamp = type.As<TimestampType>(); stamp != nullptr && stamp->unit != TimeUnit::kMicros) {
+  if (const auto* stamp = type.As<TimestampType>();
+      stamp != nullptr && stamp->unit != TimeUnit::kMicros) {
     return TimestampType{.is_instant = stamp->is_instant};
   }
   return std::nullopt;
@@ -72,7 +70,8 @@ bool NameSaysAll(const Field& field) {
   const Type& type = *field.type;
   if (!field.doc.empty() || !field.tags.empty() || field.constraints != Constraints()) return false;
   const auto says_all = [](const Field& inner) { return inner.nullable && NameSaysAll(inner); };
-  if (const auto* members = type.As<StructType>()) return std::ranges::all_of(members->fields, says_all);
+  if (const auto* members = type.As<StructType>())
+    return std::ranges::all_of(members->fields, says_all);
   if (const auto* list = type.As<ListType>()) return says_all(list->element);
   if (const auto* map = type.As<MapType>()) return NameSaysAll(map->key) && says_all(map->value);
   return !type.Is<EnumType>() && !type.Is<UuidType>() && !type.Is<TimeType>();
@@ -110,11 +109,14 @@ void AddTypeDetails(const Type& type, const std::string& path, Losses& losses, J
     property.Add("items", WriteProperty(list->element, ElementPath(path), losses, Json::Object()));
   } else if (const auto* map = type.As<MapType>()) {
     if (NameSaysAll(map->key) && map->value.nullable && NameSaysAll(map->value)) return;
-    losses.NoPlace("map", path, "what a map requires or says of its keys and values, but their types");
+    losses.NoPlace("map", path,
+                   "what a map requires or says of its keys and values, but their types");
   } else if (const auto* symbols = type.As<EnumType>()) {
     property.Add("quality", Json::Array({OnlySymbols(*symbols)}));
-    if (symbols->fallback) losses.NoPlace("default", path, "the enum's default " + *symbols->fallback);
-  } else if (const auto* decimal = type.As<DecimalType>(); decimal != nullptr && decimal->precision) {
+    if (symbols->fallback)
+      losses.NoPlace("default", path, "the enum's default " + *symbols->fallback);
+  } else if (const auto* decimal = type.As<DecimalType>();
+             decimal != nullptr && decimal->precision) {
     property.Add("customProperties", Json::Array({CustomProperty("precision", *decimal->precision),
                                                   CustomProperty("scale", decimal->scale)}));
   }

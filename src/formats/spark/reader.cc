@@ -36,8 +36,9 @@ const std::map<std::string_view, TypePtr>& PlainTypes() {
 
 bool IsIntervalRange(std::string_view range) {
   constexpr std::array<std::string_view, 13> kRanges = {
-      "year", "month", "year to month", "day", "hour", "minute", "second", "day to hour",
-      "day to minute", "day to second", "hour to minute", "hour to second", "minute to second"};
+      "year",           "month",          "year to month",   "day",           "hour",
+      "minute",         "second",         "day to hour",     "day to minute", "day to second",
+      "hour to minute", "hour to second", "minute to second"};
   return std::ranges::contains(kRanges, range);
 }
 
@@ -59,14 +60,15 @@ Result<TypePtr> ReadTypeName(const Json& json, const std::string& path, Constrai
     return TableDecimal(digits[0], digits[1], json, path);
   }
   if (const std::vector<int> digits = TypeArguments(name, "time"); digits.size() == 1) {
-    return MakeType(TimeType{digits[0] > 6 ? TimeUnit::kNanos : TimeUnit::kMicros});
+    using enum TimeUnit;
+    return MakeType(TimeType{digits[0] > 6 ? kNanos : digits[0] > 3 ? kMicros : kMillis});
   }
   if (name.starts_with("interval ") && IsIntervalRange(name.substr(9))) {
     return MakeType(IntervalType{std::string(name.substr(9))});
   }
   if (name.starts_with("string collate ")) {
-    return MakeType(Type{.shape = StringType{},
-                         .attributes = Json::Object({{"collation", name.substr(15)}})});
+    return MakeType(
+        Type{.shape = StringType{}, .attributes = Json::Object({{"collation", name.substr(15)}})});
   }
   if (const auto geometry = ParseGeometry(name)) return MakeType(*geometry);
   return UnknownType("Spark", json, path, PlainTypes());
@@ -95,8 +97,8 @@ class StructReader {
       return InvalidAt(source, "a Spark schema is an object whose 'type' is \"struct\"");
     }
     WEIR_ASSIGN_OR_RETURN(Field root, ReadType(source, "", 0));
-    return Reading{{.format = "spark", .root = std::move(root)}, std::move(source),
-                   std::move(warnings_)};
+    return Reading{
+        {.format = "spark", .root = std::move(root)}, std::move(source), std::move(warnings_)};
   }
 
  private:
@@ -106,7 +108,8 @@ class StructReader {
     if (json.is_string()) {
       WEIR_ASSIGN_OR_RETURN(field.type, ReadTypeName(json, path, field.constraints));
     } else if (field.source_type == "udt") {
-      warnings_.push_back({"user_defined_type", path, "a user-defined type is read as its sqlType"});
+      warnings_.push_back(
+          {"user_defined_type", path, "a user-defined type is read as its sqlType"});
       WEIR_ASSIGN_OR_RETURN(const Json* stored, Require(json, "sqlType", path));
       return ReadType(*stored, path, depth + 1);
     } else {
@@ -119,16 +122,16 @@ class StructReader {
     WEIR_ASSIGN_OR_RETURN(const Json* kind, Require(json, "type", path, kString));
     if (kind->text() == "struct") return ReadStruct(json, path, depth);
     if (kind->text() == "array") {
-      WEIR_ASSIGN_OR_RETURN(Field element,
-                            ReadChild(json, "elementType", "containsNull", ElementPath(path), depth));
+      WEIR_ASSIGN_OR_RETURN(
+          Field element, ReadChild(json, "elementType", "containsNull", ElementPath(path), depth));
       return MakeType(ListType{std::move(element)});
     }
     if (kind->text() != "map") {
       return InvalidField(*kind, path, "expected struct, array or map, found '{}'", kind->text());
     }
     WEIR_ASSIGN_OR_RETURN(Field key, ReadChild(json, "keyType", "", KeyPath(path), depth));
-    WEIR_ASSIGN_OR_RETURN(Field value,
-                          ReadChild(json, "valueType", "valueContainsNull", ValuePath(path), depth));
+    WEIR_ASSIGN_OR_RETURN(
+        Field value, ReadChild(json, "valueType", "valueContainsNull", ValuePath(path), depth));
     return MakeType(MapType{std::move(key), std::move(value)});
   }
 

@@ -3,10 +3,12 @@
 #include "base/text.h"
 #include "formats/spark/reader.h"
 #include "schema/spelling.h"
+#include "schema/values.h"
 
 namespace weir::spark {
 namespace {
 
+// Spark has names for times, intervals and geometries, but Delta tables cannot count on them.
 std::optional<Shape> StandIn(const Type& type) {
   if (type.Is<UuidType>() || type.Is<EnumType>()) return StringType{};
   if (type.Is<FixedType>() || type.Is<GeometryType>()) return BinaryType{};
@@ -17,10 +19,12 @@ std::optional<Shape> StandIn(const Type& type) {
   if (const auto* decimal = type.As<DecimalType>(); decimal != nullptr && !FitsTable(*decimal)) {
     return StringType{};
   }
-  if (const auto* stamp = type.As<TimestampType>(); stamp != nullptr && stamp->unit != TimeUnit::kMicros) {
+  if (const auto* stamp = type.As<TimestampType>();
+      stamp != nullptr && stamp->unit != TimeUnit::kMicros) {
     return TimestampType{.is_instant = stamp->is_instant};
   }
-  if (const auto* interval = type.As<IntervalType>(); interval != nullptr && interval->range.empty()) {
+  if (const auto* interval = type.As<IntervalType>();
+      interval != nullptr && interval->range.empty()) {
     return BinaryType{};
   }
   return std::nullopt;
@@ -51,17 +55,22 @@ Spelling ScalarName(const Type& type) {
       {"timestamp", {"timestamp_ntz", "timestamp_ntz"}}};
   std::string name = TypeName(type);
   if (const auto own = kOwnNames.find(name); own != kOwnNames.end()) return own->second;
-  if (const auto* interval = type.As<IntervalType>()) name += " " + interval->range;
-  if (const Json* collation = type.attributes.Find("collation")) name += " collate " + collation->text();
+  if (const auto* interval = type.As<IntervalType>()) name = Trim("interval " + interval->range);
+  if (const auto* geometry = type.As<GeometryType>()) name = GeometryName(*geometry);
+  if (const auto* time = type.As<TimeType>()) name = Format("time({})", FractionDigits(time->unit));
+  if (const Json* collation = type.attributes.Find("collation"))
+    name += " collate " + collation->text();
   return {name, name};
 }
 
 Json Metadata(const Field& field) {
   Json metadata = field.attributes;
   if (!field.doc.empty()) metadata.Set("comment", field.doc);
-  if (field.id && metadata.Find(kColumnMappingIdKey) == nullptr) metadata.Set(kParquetIdKey, *field.id);
+  if (field.id && metadata.Find(kColumnMappingIdKey) == nullptr)
+    metadata.Set(kParquetIdKey, *field.id);
   if (const auto length = field.constraints.max_length) {
-    metadata.Set(kCharVarcharKey, Format("{}char({})", field.constraints.padded ? "" : "var", *length));
+    metadata.Set(kCharVarcharKey,
+                 Format("{}char({})", field.constraints.padded ? "" : "var", *length));
   }
   return metadata;
 }
@@ -118,7 +127,10 @@ std::string SqlTypeName(const Type& type) {
     return Format("map<{},{}>", SqlTypeName(*map->key.type), SqlTypeName(*map->value.type));
   }
   const auto* members = type.As<StructType>();
-  if (members == nullptr) return ScalarName({.shape = StandIn(type).value_or(type.shape)}).sql;
+  if (members == nullptr) {
+    const bool has_name = type.Is<TimeType>() || type.Is<IntervalType>() || type.Is<GeometryType>();
+    return ScalarName({.shape = has_name ? type.shape : StandIn(type).value_or(type.shape)}).sql;
+  }
   std::vector<std::string> fields;
   fields.reserve(members->fields.size());
   for (const Field& field : members->fields) {

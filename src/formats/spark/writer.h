@@ -8,7 +8,7 @@
 
 namespace weir::spark {
 
-// A StructType that Delta can store.
+// A StructType, with stand-ins for another format's types that Delta lacks.
 Result<Conversion> Write(const Schema& schema);
 
 // As SQL spells it, "map<string,bigint>", for a type that FitToTable made. A scalar that Spark

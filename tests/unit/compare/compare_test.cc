@@ -20,7 +20,8 @@ std::string Changes(const Comparison& comparison) {
     if (field.change == Change::kNone) continue;
     changes.push_back(Format("{} {}", field.path, ChangeName(field.change)));
     for (const Break& found : field.breaks) {
-      changes.back() += (found.direction == Direction::kBackward ? " backward:" : " forward:") + found.rule;
+      changes.back() +=
+          (found.direction == Direction::kBackward ? " backward:" : " forward:") + found.rule;
     }
   }
   return Join(changes, "; ");
@@ -41,13 +42,15 @@ TEST(Compare, ANewSymbolNeedsADefaultInTheOldEnum) {
   const Comparison plain = Between(head + "]}", head + ",'IDLE']}");
   EXPECT_EQ(plain.verdict.Name(), "BACKWARD_COMPATIBLE");
   EXPECT_EQ(plain.fields[0].detail, "+IDLE");
-  EXPECT_EQ(Between(head + "],'default':'ON'}", head + ",'IDLE']}").verdict.Name(), "FULLY_COMPATIBLE");
+  EXPECT_EQ(Between(head + "],'default':'ON'}", head + ",'IDLE']}").verdict.Name(),
+            "FULLY_COMPATIBLE");
 }
 
 TEST(Compare, AnAbsentDefaultIsNotNull) {
   for (const std::string type : {"['null','int']", "'null'"}) {
     const std::string fields = "{'name':'a','type':'int'},{'name':'b','type':" + type;
-    EXPECT_EQ(Between(AvroOf("'int'"), Record(fields + ",'default':null}")).verdict.Name(), "FULLY_COMPATIBLE");
+    EXPECT_EQ(Between(AvroOf("'int'"), Record(fields + ",'default':null}")).verdict.Name(),
+              "FULLY_COMPATIBLE");
     EXPECT_EQ(Between(AvroOf("'int'"), Record(fields + "}")).verdict.Name(), "FORWARD_COMPATIBLE");
   }
 }
@@ -61,25 +64,35 @@ TEST(Compare, WhatIsReadableMayStillChangeItsMeaning) {
       {Decimal(9, 2), Decimal(10, 3)}};
   for (const auto& [before, after] : cases) {
     const Comparison comparison = Between(AvroOf(before), AvroOf(after));
-    EXPECT_EQ(Changes(comparison), "a TYPE_CHANGED backward:meaning_changed forward:meaning_changed");
+    EXPECT_EQ(Changes(comparison),
+              "a TYPE_CHANGED backward:meaning_changed forward:meaning_changed");
     EXPECT_EQ(comparison.wire_verdict->Name(), "FULLY_COMPATIBLE");
   }
 }
 
 TEST(Compare, BlamesTheFieldThatChanged) {
-  const auto inner = [](const std::string& type) { return Record("{'name':'x','type':'" + type + "'}", "S"); };
-  const auto list = [](const std::string& items) { return "{'type':'array','items':" + items + "}"; };
+  const auto inner = [](const std::string& type) {
+    return Record("{'name':'x','type':'" + type + "'}", "S");
+  };
+  const auto list = [](const std::string& items) {
+    return "{'type':'array','items':" + items + "}";
+  };
   ExpectChanges({
-      {AvroOf(list(inner("long"))), AvroOf(list(inner("int"))), "a[].x TYPE_CHANGED backward:type_narrowed"},
+      {AvroOf(list(inner("long"))), AvroOf(list(inner("int"))),
+       "a[].x TYPE_CHANGED backward:type_narrowed"},
       {AvroOf("['int'," + inner("int") + "]"), AvroOf("[" + inner("long") + ",'int']"),
        "a.S.x TYPE_CHANGED forward:type_narrowed"},
       {AvroOf("['int','string']"), AvroOf("['int','boolean']"),
        "a TYPE_CHANGED backward:missing_branch forward:missing_branch"},
-      {AvroOf("['null','int']"), AvroOf("'int'"), "a NULLABILITY_CHANGED backward:null_not_allowed"},
+      {AvroOf("['null','int']"), AvroOf("'int'"),
+       "a NULLABILITY_CHANGED backward:null_not_allowed"},
       {AvroOf("'int'"), AvroOf("'int'", ",'default':1"), "a DEFAULT_CHANGED"},
-      {AvroOf("'int'"), Record("{'name':'b','type':'int','aliases':['a']}"), "b RENAMED forward:missing_default"},
-      {Record("", "R"), Record("", "S"), " TYPE_CHANGED backward:name_mismatch forward:name_mismatch"},
-      {AvroOf(Decimal(9, 0)), AvroOf(Logical("fixed", "decimal", ",'name':'F','size':4,'precision':9")),
+      {AvroOf("'int'"), Record("{'name':'b','type':'int','aliases':['a']}"),
+       "b RENAMED forward:missing_default"},
+      {Record("", "R"), Record("", "S"),
+       " TYPE_CHANGED backward:name_mismatch forward:name_mismatch"},
+      {AvroOf(Decimal(9, 0)),
+       AvroOf(Logical("fixed", "decimal", ",'name':'F','size':4,'precision':9")),
        "a TYPE_CHANGED backward:encoding_changed forward:encoding_changed"},
       {AvroOf("['null','R']"), AvroOf("['null','R']"), ""},
   });
@@ -89,13 +102,17 @@ TEST(Compare, WorksAcrossFormats) {
   EXPECT_FALSE(Between(SparkOf("'long'"), AvroOf("'long'")).wire_verdict);
   ExpectChanges({
       {SparkOf("'timestamp'"), AvroOf(Logical("long", "timestamp-micros")), ""},
-      {SparkOf("'timestamp'"), AvroOf(Logical("long", "timestamp-millis")), "a TYPE_CHANGED backward:type_narrowed"},
-      {SparkOf("'timestamp'"), IcebergOf("'timestamp'"), "a TYPE_CHANGED backward:meaning_changed forward:meaning_changed"},
+      {SparkOf("'timestamp'"), AvroOf(Logical("long", "timestamp-millis")),
+       "a TYPE_CHANGED backward:type_narrowed"},
+      {SparkOf("'timestamp'"), IcebergOf("'timestamp'"),
+       "a TYPE_CHANGED backward:meaning_changed forward:meaning_changed"},
       {SparkOf("'decimal(9,2)'"), AvroOf(Decimal(10, 3)), "a TYPE_CHANGED forward:type_narrowed"},
       {SparkOf("'varchar(5)'"), AvroOf("'string'"), "a TYPE_CHANGED forward:type_narrowed"},
-      {SparkOf("'string'"), AvroOf("{'type':'enum','name':'E','symbols':['A']}"), "a TYPE_CHANGED backward:type_narrowed"},
+      {SparkOf("'string'"), AvroOf("{'type':'enum','name':'E','symbols':['A']}"),
+       "a TYPE_CHANGED backward:type_narrowed"},
       {SparkOf("{'type':'map','keyType':'long','valueType':'long','valueContainsNull':false}"),
-       AvroOf("{'type':'map','values':'long'}"), "a{key} TYPE_CHANGED backward:type_mismatch forward:type_mismatch"},
+       AvroOf("{'type':'map','values':'long'}"),
+       "a{key} TYPE_CHANGED backward:type_mismatch forward:type_mismatch"},
       {Record(""), Struct("{'name':'a','type':'long','nullable':true}"), "a ADDED"},
   });
 }

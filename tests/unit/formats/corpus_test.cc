@@ -26,7 +26,8 @@ std::string ExpectedError(const fs::path& file, const std::string& bytes) {
       {"weather.json", "not valid JSON"},  // data, as are the next two
       {"schema-tests.txt", "not valid JSON"},
       {"_last_checkpoint", "not an Avro, Iceberg or Spark schema"}};
-  if (const auto found = kInvalid.find(file.filename()); found != kInvalid.end()) return found->second;
+  if (const auto found = kInvalid.find(file.filename()); found != kInvalid.end())
+    return found->second;
   const std::set<fs::path> unread = {".avdl", ".avpr", ".bin", ".parquet"};
   if (unread.contains(file.extension()) || bytes.starts_with("Obj")) return "not supported yet";
   if (file.parent_path().filename() != "_delta_log" || bytes.contains("schemaString")) return "";
@@ -35,7 +36,8 @@ std::string ExpectedError(const fs::path& file, const std::string& bytes) {
 
 // Written in its own format, it is the same schema; in another, it differs only where it says.
 void ExpectRoundTrips(const Document& document) {
-  for (const SchemaFormat target : {SchemaFormat::kAvro, SchemaFormat::kIceberg, SchemaFormat::kSpark}) {
+  for (const SchemaFormat target :
+       {SchemaFormat::kAvro, SchemaFormat::kIceberg, SchemaFormat::kSpark}) {
     const Result<Conversion> there = WriteSchema(document.schema, target);
     if (!there) {
       EXPECT_THAT(there.error().message, ::testing::HasSubstr("recursion"));
@@ -47,7 +49,9 @@ void ExpectRoundTrips(const Document& document) {
       EXPECT_EQ(there->losses.size(), 0);
     }
     for (const FieldDiff& field : Must(Compare(document.schema, written.schema)).fields) {
-      const auto explains = [&](const Finding& loss) { return loss.path == field.path || loss.rule == "root" || loss.rule == "name"; };
+      const auto explains = [&](const Finding& loss) {
+        return loss.path == field.path || loss.rule == "root" || loss.rule == "name";
+      };
       EXPECT_TRUE(field.change == Change::kNone || std::ranges::any_of(there->losses, explains))
           << field.path << " to " << FormatName(target);
     }
@@ -69,7 +73,8 @@ TEST(Corpus, EverySchemaIsReadOrRefusedWithItsCause) {
       ++read;
       ExpectRoundTrips(*document);
       const std::string normalized = NormalizedText(*document);
-      EXPECT_EQ(NormalizedText(Must(ReadSchema(normalized, {.format = document->format}))), normalized);
+      EXPECT_EQ(NormalizedText(Must(ReadSchema(normalized, {.format = document->format}))),
+                normalized);
     }
   }
   EXPECT_GT(read, 100);

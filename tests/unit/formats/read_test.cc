@@ -38,7 +38,8 @@ TEST(Read, RefusesWhatIsInvalidWithItsCause) {
       {"{'protocol':'Mail'}", "not supported yet"},
       {"{'type':'object','properties':{}}", "JSON Schema is not supported yet"},
   };
-  for (const auto& [text, cause] : cases) EXPECT_THAT(ErrorOf(TryRead(text)), HasSubstr(cause)) << text;
+  for (const auto& [text, cause] : cases)
+    EXPECT_THAT(ErrorOf(TryRead(text)), HasSubstr(cause)) << text;
 }
 
 TEST(Read, WarnsOfWhatBendsTheSpecification) {
@@ -103,21 +104,24 @@ std::string Normalized(const std::string& text) { return NormalizedText(Must(Try
 // Schema ids depend on these very texts.
 TEST(NormalizedText, DropsSpelling) {
   EXPECT_EQ(Normalized("{'type': 'long'}"), "\"long\"");
-  EXPECT_EQ(Normalized("{'type':'record','namespace':'n','name':'R','aliases':['Q'],"
-                       "'fields':[{'type':['null',{'type':'R'}],'name':'a','default':null}]}"),
-            Quoted("{'aliases':['n.Q'],'fields':[{'default':null,'name':'a','type':['null','n.R']}],"
-                   "'name':'n.R','type':'record'}"));
+  EXPECT_EQ(
+      Normalized("{'type':'record','namespace':'n','name':'R','aliases':['Q'],"
+                 "'fields':[{'type':['null',{'type':'R'}],'name':'a','default':null}]}"),
+      Quoted("{'aliases':['n.Q'],'fields':[{'default':null,'name':'a','type':['null','n.R']}],"
+             "'name':'n.R','type':'record'}"));
   EXPECT_EQ(Normalized("{'schema-id':4," + IcebergOf("'decimal(9, 2)'").substr(1)),
-            Quoted("{'fields':[{'id':1,'name':'a','required':true,'type':'decimal(9,2)'}],'type':'struct'}"));
+            Quoted("{'fields':[{'id':1,'name':'a','required':true,'type':'decimal(9,2)'}],'type':'"
+                   "struct'}"));
   EXPECT_EQ(Normalized(SparkOf("'long'", ",'metadata':{}")),
             Quoted("{'fields':[{'name':'a','nullable':false,'type':'long'}],'type':'struct'}"));
 }
 
 TEST(NormalizedText, KeepsMeaning) {
-  const std::set<std::string> texts = {
-      Normalized(AvroOf("'long'")), Normalized(AvroOf("'long'", ",'default':0")),
-      Normalized(AvroOf("'long'", ",'doc':'x'")), Normalized(AvroOf(Logical("long", "time-micros"))),
-      Normalized(AvroOf(Logical("long", "timestamp-micros")))};
+  const std::set<std::string> texts = {Normalized(AvroOf("'long'")),
+                                       Normalized(AvroOf("'long'", ",'default':0")),
+                                       Normalized(AvroOf("'long'", ",'doc':'x'")),
+                                       Normalized(AvroOf(Logical("long", "time-micros"))),
+                                       Normalized(AvroOf(Logical("long", "timestamp-micros")))};
   EXPECT_EQ(texts.size(), 5);
 }
 

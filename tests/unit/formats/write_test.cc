@@ -12,7 +12,9 @@ Conversion Convert(const std::string& text, SchemaFormat target, const WriteOpti
   return Must(WriteSchema(SchemaOf(text), target, options));
 }
 
-Json FirstField(const Conversion& conversion) { return Must(ParseJson(conversion.text))["fields"].items()[0]; }
+Json FirstField(const Conversion& conversion) {
+  return Must(ParseJson(conversion.text))["fields"].items()[0];
+}
 
 TEST(Write, MapsIcebergToAvroAndBackWithoutLoss) {
   const std::vector<std::pair<std::string, std::string>> cases = {
@@ -24,13 +26,17 @@ TEST(Write, MapsIcebergToAvroAndBackWithoutLoss) {
       {"'time'", Logical("long", "time-micros")},
       {"'timestamptz'", Logical("long", "timestamp-micros", ",'adjust-to-utc':true")},
       {"'timestamp'", Logical("long", "timestamp-micros", ",'adjust-to-utc':false")},
-      {"'variant'", "{'type':'record','name':'a','logicalType':'variant','fields':"
-                    "[{'name':'metadata','type':'bytes'},{'name':'value','type':'bytes'}]}"},
+      {"'variant'",
+       "{'type':'record','name':'a','logicalType':'variant','fields':"
+       "[{'name':'metadata','type':'bytes'},{'name':'value','type':'bytes'}]}"},
       {"{'type':'list','element-id':7,'element':'int','element-required':false}",
        "{'type':'array','items':['null','int'],'element-id':7}"},
       {"{'type':'map','key-id':7,'key':'int','value-id':5,'value':'long','value-required':true}",
        "{'type':'array','logicalType':'map','items':" +
-           Record("{'name':'key','type':'int','field-id':7},{'name':'value','type':'long','field-id':5}", "a_entry") + "}"},
+           Record("{'name':'key','type':'int','field-id':7},{'name':'value','type':'long','field-"
+                  "id':5}",
+                  "a_entry") +
+           "}"},
   };
   for (const auto& [iceberg, avro] : cases) {
     const Conversion there = Convert(IcebergOf(iceberg), kAvro);
@@ -51,13 +57,23 @@ TEST(Write, CarriesDefaultsInEachFormatsOwnEncoding) {
   for (const auto& [type, iceberg, avro] : cases) {
     const Conversion there = Convert(IcebergOf(type, ",'initial-default':" + iceberg), kAvro);
     EXPECT_EQ(FirstField(there)["default"], Must(ParseJson(Quoted(avro)))) << there.text;
-    EXPECT_EQ(ToJson(FirstField(Convert(there.text, kIceberg))["initial-default"]), Quoted(iceberg));
+    EXPECT_EQ(ToJson(FirstField(Convert(there.text, kIceberg))["initial-default"]),
+              Quoted(iceberg));
+  }
+}
+
+TEST(Write, KeepsSparksOwnTypes) {
+  for (const std::string type :
+       {"'time(6)'", "'interval'", "'interval year'", "'geography(4326, SPHERICAL)'"}) {
+    EXPECT_EQ(ToJson(FirstField(Convert(SparkOf(type), kSpark))["type"]), Quoted(type));
   }
 }
 
 TEST(Write, FixesDecimalsAndUuidsInTheIcebergProfile) {
-  for (const auto& [type, size] : std::map<std::string, int>{
-           {"'decimal(9,2)'", 4}, {"'decimal(10,2)'", 5}, {"'decimal(38,0)'", 16}, {"'uuid'", 16}}) {
+  for (const auto& [type, size] : std::map<std::string, int>{{"'decimal(9,2)'", 4},
+                                                             {"'decimal(10,2)'", 5},
+                                                             {"'decimal(38,0)'", 16},
+                                                             {"'uuid'", 16}}) {
     const Conversion conversion = Convert(IcebergOf(type), kAvro, {.iceberg_profile = true});
     EXPECT_EQ(FirstField(conversion)["type"]["size"].AsInt(), size) << type;
   }
@@ -89,16 +105,20 @@ TEST(Write, NamesEachLoss) {
 }
 
 TEST(Write, MendsNamesWithoutTakingAnothersOwn) {
-  const Conversion conversion =
-      Convert(Struct("{'name':'a b','type':'long','nullable':false},{'name':'a_b','type':'long','nullable':false}"), kAvro);
+  const Conversion conversion = Convert(
+      Struct("{'name':'a "
+             "b','type':'long','nullable':false},{'name':'a_b','type':'long','nullable':false}"),
+      kAvro);
   EXPECT_EQ(FirstField(conversion)["name"].text(), "a_b_2");
   EXPECT_EQ(FirstField(conversion)["original-name"].text(), "a b");
   EXPECT_EQ(conversion.losses.size(), 1);
 }
 
 TEST(Write, SaysWhyATableCannotHoldASchema) {
-  EXPECT_THAT(ErrorOf(WriteSchema(SchemaOf(AvroOf("['null','R']")), kSpark)), HasSubstr("field a: R contains itself"));
-  EXPECT_THAT(ErrorOf(WriteSchema(SchemaOf(Doubling(60, "int")), kIceberg)), HasSubstr("limit of 100000"));
+  EXPECT_THAT(ErrorOf(WriteSchema(SchemaOf(AvroOf("['null','R']")), kSpark)),
+              HasSubstr("field a: R contains itself"));
+  EXPECT_THAT(ErrorOf(WriteSchema(SchemaOf(Doubling(60, "int")), kIceberg)),
+              HasSubstr("limit of 100000"));
 }
 
 }  // namespace

@@ -37,10 +37,12 @@ TEST(Values, SurviveTheirSpelling) {
 }
 
 TEST(Flatten, StopsAtRecursionAndNotAtReuse) {
-  const Schema schema = SchemaOf(Record("{'name':'a','type':" + Record("{'name':'up','type':['null','R']}", "A") +
-                                        "},{'name':'b','type':'A'}"));
+  const Schema schema =
+      SchemaOf(Record("{'name':'a','type':" + Record("{'name':'up','type':['null','R']}", "A") +
+                      "},{'name':'b','type':'A'}"));
   std::vector<std::string> rows;
-  for (const FlatField& row : Flatten(schema).fields) rows.push_back(row.path + " " + TypeName(*row.type));
+  for (const FlatField& row : Flatten(schema).fields)
+    rows.push_back(row.path + " " + TypeName(*row.type));
   EXPECT_THAT(rows, ::testing::ElementsAre("a struct", "a.up ref", "b struct", "b.up ref"));
 }
 

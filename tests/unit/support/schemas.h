@@ -22,7 +22,9 @@ inline std::string Record(const std::string& fields, const std::string& name = "
   return "{'type':'record','name':'" + name + "','fields':[" + fields + "]}";
 }
 
-inline std::string Struct(const std::string& fields) { return "{'type':'struct','fields':[" + fields + "]}"; }
+inline std::string Struct(const std::string& fields) {
+  return "{'type':'struct','fields':[" + fields + "]}";
+}
 
 // A schema of each format with the one field `a`. `more` starts with a comma.
 inline std::string AvroOf(const std::string& type, const std::string& more = "") {
@@ -35,7 +37,8 @@ inline std::string IcebergOf(const std::string& type, const std::string& more = 
   return Struct("{'id':1,'name':'a','required':true,'type':" + type + more + "}");
 }
 
-inline std::string Logical(const std::string& type, const std::string& name, const std::string& more = "") {
+inline std::string Logical(const std::string& type, const std::string& name,
+                           const std::string& more = "") {
   return "{'type':'" + type + "','logicalType':'" + name + "'" + more + "}";
 }
 
@@ -43,7 +46,8 @@ inline std::string Logical(const std::string& type, const std::string& name, con
 inline std::string Doubling(int levels, const std::string& leaf) {
   std::string schema = Record("{'name':'v','type':'" + leaf + "'}", "T0");
   for (int i = 1; i <= levels; ++i) {
-    schema = Record(Format("{{'name':'l','type':{}}},{{'name':'r','type':'T{}'}}", schema, i - 1), Format("T{}", i));
+    schema = Record(Format("{{'name':'l','type':{}}},{{'name':'r','type':'T{}'}}", schema, i - 1),
+                    Format("T{}", i));
   }
   return schema;
 }
