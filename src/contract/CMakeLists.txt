@@ -1,1 +1,1 @@
-weir_library(USES base schema)
+weir_library(USES base schema formats/spark)

@@ -1,50 +1,13 @@
 #include "contract/type_fit.h"
 
 #include <cmath>
-#include <cstdio>
-#include <map>
+#include <utility>
 
-#include "base/text.h"
+#include "contract/physical_type.h"
 #include "schema/spelling.h"
 
 namespace weir {
 namespace {
-
-std::string_view FirstWord(std::string_view type) {
-  return type.substr(0, type.find_first_of("(< "));
-}
-
-// The model's name for one of Spark's; empty for any other, such as a database's own type.
-std::string FromSparkName(std::string_view physical) {
-  // clang-format off
-  static const std::map<std::string_view, std::string_view> kNames = {
-      {"boolean", "boolean"}, {"byte", "int8"}, {"tinyint", "int8"}, {"short", "int16"},
-      {"smallint", "int16"}, {"int", "int32"}, {"integer", "int32"}, {"long", "int64"},
-      {"bigint", "int64"}, {"float", "float32"}, {"real", "float32"}, {"double", "float64"},
-      {"decimal", "decimal"}, {"dec", "decimal"}, {"numeric", "decimal"}, {"string", "string"},
-      {"varchar", "string"}, {"char", "string"}, {"binary", "binary"}, {"date", "date"},
-      {"time", "time"}, {"timestamp", "timestamptz"}, {"timestamp_ltz", "timestamptz"},
-      {"timestamp_ntz", "timestamp"}, {"interval", "interval"}, {"array", "list"}, {"map", "map"},
-      {"struct", "struct"}, {"variant", "variant"}};
-  // clang-format on
-  const std::string lower = ToLower(Trim(physical));
-  const auto found = kNames.find(FirstWord(lower));
-  if (found == kNames.end()) return "";
-  int precision = 0;
-  int scale = 0;
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths bound the numbers.
-  if (found->second == "decimal" &&
-      std::sscanf(lower.c_str(), "%*[a-z ](%4d ,%4d", &precision, &scale) > 0) {
-    return Format("decimal({},{})", precision, scale);
-  }
-  return std::string(found->second);
-}
-
-bool IsPhysically(const DeclaredType& declared, const Type& type) {
-  const std::string named = FromSparkName(declared.physical);
-  const std::string actual = TypeName(type);
-  return named == actual || named == FirstWord(actual);
-}
 
 int FormatBits(const DeclaredType& declared) { return std::stoi(declared.format.substr(1)); }
 
@@ -56,23 +19,23 @@ bool FitsNumber(const DeclaredType& declared, const Type& type) {
   if (!whole && (declared.logical == LogicalType::kInteger || (!real && !decimal))) return false;
   if (declared.format.empty()) return true;
   if (declared.format[0] == 'f') {
-    return (real != nullptr && real->bits == FormatBits(declared)) || IsPhysically(declared, type);
+    return (real != nullptr && real->bits == FormatBits(declared)) || NamesType(declared.physical, type);
   }
   // Where Delta has no type of that format, any whole number will do, and FormatRange judges rows.
   if (declared.format[0] == 'u' || FormatBits(declared) == 128) return whole;
   return (integer != nullptr && integer->bits == FormatBits(declared)) ||
-         (whole && IsPhysically(declared, type));
+         (whole && NamesType(declared.physical, type));
 }
 
 bool FitsTime(const DeclaredType& declared, const Type& type, bool has_timestamps) {
   if (type.Is<StringType>()) {
-    return !declared.format.empty() || IsPhysically(declared, type) ||
+    return !declared.format.empty() || NamesType(declared.physical, type) ||
            declared.logical == LogicalType::kTime;
   }
   const auto* timestamp = type.As<TimestampType>();
   if (declared.logical == LogicalType::kTime) return type.Is<TimeType>();
   if (declared.logical == LogicalType::kDate) {
-    return type.Is<DateType>() || (timestamp && (!has_timestamps || IsPhysically(declared, type)));
+    return type.Is<DateType>() || (timestamp && (!has_timestamps || NamesType(declared.physical, type)));
   }
   return timestamp && declared.has_zone.value_or(timestamp->is_instant) == timestamp->is_instant;
 }
@@ -80,7 +43,7 @@ bool FitsTime(const DeclaredType& declared, const Type& type, bool has_timestamp
 bool FitsLogically(const DeclaredType& declared, const Type& type, bool has_timestamps) {
   // ODCS has no word for these, so tools pick any, and physicalType decides.
   if (IsBinary(type) || type.Is<IntervalType>() || type.Is<VariantType>()) {
-    if (IsPhysically(declared, type)) return true;
+    if (NamesType(declared.physical, type)) return true;
   }
   switch (*declared.logical) {
     case LogicalType::kString:
@@ -109,7 +72,7 @@ bool FitsLogically(const DeclaredType& declared, const Type& type, bool has_time
 bool FitsDigits(const DeclaredType& declared, const Type& type) {
   if (declared.logical && declared.logical != LogicalType::kNumber) return true;
   const auto* decimal = type.As<DecimalType>();
-  if (decimal == nullptr) return !declared.scale || IsPhysically(declared, type);
+  if (decimal == nullptr) return !declared.scale || NamesType(declared.physical, type);
   return (!declared.precision || declared.precision == decimal->precision) &&
          (!declared.scale || declared.scale == decimal->scale);
 }
@@ -130,7 +93,7 @@ std::string Unmet(const Property& property, const Type& type, const Constraints&
   const DeclaredType& declared = property.type;
   const bool fits = declared.logical
                         ? FitsLogically(declared, type, has_timestamps)
-                        : FromSparkName(declared.physical).empty() || IsPhysically(declared, type);
+                        : !IsSparkTypeName(declared.physical) || NamesType(declared.physical, type);
   if (!fits || !FitsDigits(declared, type)) return Describe(declared);
   if (!property.properties.empty() && !type.Is<StructType>()) return "an object with properties";
   if (!property.items.empty() && !type.Is<ListType>()) return "an array";

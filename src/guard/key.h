@@ -24,6 +24,9 @@ class Key {
   const unsigned char* data() const { return bytes_.data(); }
   size_t size() const { return bytes_.size(); }
 
+  // Only for handing a new key to its owner. Wipe the result.
+  std::string RevealHex() const;
+
   // Tells keys apart without revealing them: 8 bytes of HKDF-SHA256, in hex. A stored format.
   Result<std::string> Fingerprint() const;
 

@@ -1,10 +1,8 @@
 // Where keys come from. Each process finds its own: they enter no plan, task, log or commit.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,8 +30,5 @@ class KeyRing {
   std::map<std::string, Key, std::less<>> found_;
   std::map<std::string, Result<Key>, std::less<>> offered_;
 };
-
-// The key's place in the folder WEIR_KEYS, if that is set.
-Result<std::optional<std::filesystem::path>> KeyFile(std::string_view name);
 
 }  // namespace weir

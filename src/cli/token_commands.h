@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace weir::cli {
+
+Command KeygenCommand();
+Command TokenizeCommand();
+Command DetokenizeCommand();
+
+}  // namespace weir::cli
