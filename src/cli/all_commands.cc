@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/schema_commands.h"
 #include "cli/store_commands.h"
+#include "cli/token_commands.h"
 
 namespace weir::cli {
 
@@ -14,6 +15,9 @@ std::vector<Command> AllCommands() {
       ImportCommand(),
       ListCommand(),
       ShowCommand(),
+      KeygenCommand(),
+      TokenizeCommand(),
+      DetokenizeCommand(),
   };
 }
 

@@ -36,8 +36,9 @@ Result<Outcome> RunKeygen(const Arguments& arguments) {
 // The options as a contract's `protect` would give them.
 Result<Json> ToProtect(const Arguments& arguments) {
   constexpr std::pair<const char*, const char*> kOptions[] = {
-      {"--method", "method"}, {"--key", "key"},              {"--alphabet", "alphabet"},
-      {"--tweak", "tweak"},   {"--keep-first", "keepFirst"}, {"--keep-last", "keepLast"}};
+      {"--method", "method"},        {"--key", "key"},
+      {"--alphabet", "alphabet"},    {"--tweak", "tweak"},
+      {"--keep-first", "keepFirst"}, {"--keep-last", "keepLast"}};
   if (!arguments.Has("--key") && arguments.Value("--method") != "mask") {
     return Invalid("{} needs --key NAME", arguments.Value("--method"));
   }

@@ -33,7 +33,8 @@ std::vector<std::string> Words(std::string_view type) {
   const std::string lower = ToLower(type);
   std::vector<std::string> words;
   for (std::string_view rest = lower; !rest.empty();) {
-    const std::string_view word = rest.substr(0, std::max<size_t>(1, rest.find_first_of(" \n,:`()<>")));
+    const std::string_view word =
+        rest.substr(0, std::max<size_t>(1, rest.find_first_of(" \n,:`()<>")));
     rest.remove_prefix(word.size());
     const bool is_length = !words.empty() && words.back() == "string" && word == "(";
     if (is_length) rest.remove_prefix(std::min(rest.size(), rest.find(')')));

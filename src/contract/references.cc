@@ -12,6 +12,7 @@ namespace {
 using Parts = std::span<const std::string>;
 
 bool IsCalled(const Property& property, std::string_view word) {
+  if (word.empty()) return false;
   return property.id == word || EqualsIgnoringCase(property.name, word) ||
          EqualsIgnoringCase(property.physical_name, word);
 }

@@ -19,7 +19,8 @@ bool FitsNumber(const DeclaredType& declared, const Type& type) {
   if (!whole && (declared.logical == LogicalType::kInteger || (!real && !decimal))) return false;
   if (declared.format.empty()) return true;
   if (declared.format[0] == 'f') {
-    return (real != nullptr && real->bits == FormatBits(declared)) || NamesType(declared.physical, type);
+    return (real != nullptr && real->bits == FormatBits(declared)) ||
+           NamesType(declared.physical, type);
   }
   // Where Delta has no type of that format, any whole number will do, and FormatRange judges rows.
   if (declared.format[0] == 'u' || FormatBits(declared) == 128) return whole;
@@ -35,7 +36,8 @@ bool FitsTime(const DeclaredType& declared, const Type& type, bool has_timestamp
   const auto* timestamp = type.As<TimestampType>();
   if (declared.logical == LogicalType::kTime) return type.Is<TimeType>();
   if (declared.logical == LogicalType::kDate) {
-    return type.Is<DateType>() || (timestamp && (!has_timestamps || NamesType(declared.physical, type)));
+    return type.Is<DateType>() ||
+           (timestamp && (!has_timestamps || NamesType(declared.physical, type)));
   }
   return timestamp && declared.has_zone.value_or(timestamp->is_instant) == timestamp->is_instant;
 }

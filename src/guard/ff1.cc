@@ -66,6 +66,18 @@ struct Shape {
   Block mac_of_p;
 };
 
+// A block as two big-endian words.
+uint64_t Load(const Block& block, size_t word) {
+  uint64_t value = 0;
+  std::memcpy(&value, &block[word * sizeof value], sizeof value);
+  return std::byteswap(value);
+}
+
+void Store(Block& block, size_t word, uint64_t value) {
+  value = std::byteswap(value);
+  std::memcpy(&block[word * sizeof value], &value, sizeof value);
+}
+
 std::optional<uint64_t> Power(uint64_t radix, size_t exponent) {
   uint64_t power = 1;
   for (size_t i = 0; i < exponent; ++i) {
@@ -188,22 +200,18 @@ class Ff1::Engine {
       const size_t bits = 8 * lane.shape->b;
       const uint64_t high = bits == 64 ? round : 0;
       const uint64_t low = lane.halves[1 - changed] | uint64_t(round) << (bits - 1) << 1;
-      auto words = std::bit_cast<std::array<uint64_t, 2>>(lane.prefix);
-      words[0] ^= std::byteswap(high);
-      words[1] ^= std::byteswap(low);
-      std::memcpy(&blocks_[i], words.data(), kBlockSize);
+      Store(blocks_[i], 0, Load(lane.prefix, 0) ^ high);
+      Store(blocks_[i], 1, Load(lane.prefix, 1) ^ low);
     }
     WEIR_RETURN_IF_ERROR(ff1::Encrypt(ecb_.get(), {blocks_.data(), lanes.size()}));
     for (size_t i = 0; i < lanes.size(); ++i) {
       Lane& lane = lanes[i];
-      const auto words = std::bit_cast<std::array<uint64_t, 2>>(blocks_[i]);
-      const uint64_t first = std::byteswap(words[0]);
+      const uint64_t first = Load(blocks_[i], 0);
       const Modulus& modulus = lane.shape->moduli[changed];
       // y is the block's first d bytes: 8 if b is up to 4, or else 12.
-      const uint64_t y =
-          lane.shape->b <= 4
-              ? modulus.Reduce(0, first)
-              : modulus.Reduce(first >> 32, first << 32 | std::byteswap(words[1]) >> 32);
+      const uint64_t y = lane.shape->b <= 4
+                             ? modulus.Reduce(0, first)
+                             : modulus.Reduce(first >> 32, first << 32 | Load(blocks_[i], 1) >> 32);
       uint64_t& half = lane.halves[changed];
       half = direction == Direction::kEncrypt ? modulus.Add(half, y) : modulus.Subtract(half, y);
     }

@@ -32,7 +32,9 @@ Result<Key> Key::Generate(size_t size) {
 
 Key::~Key() { OPENSSL_cleanse(bytes_.data(), bytes_.size()); }
 
-std::string Key::RevealHex() const { return ToHex({reinterpret_cast<const char*>(data()), size()}); }
+std::string Key::RevealHex() const {
+  return ToHex({reinterpret_cast<const char*>(data()), size()});
+}
 
 Result<std::string> Key::Fingerprint() const {
   constexpr size_t kSize = 8;

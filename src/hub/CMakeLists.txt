@@ -1,1 +1,1 @@
-weir_library(USES compare connectors formats io store)
+weir_library(USES compare connectors formats io keys store)

@@ -26,7 +26,9 @@ def keyed(key=KEY):
 
 
 def run(command, values, key=KEY, **options):
-    flags = [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", value)]
+    flags = [
+        word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", value)
+    ]
     if options.get("method") != "mask":
         flags += ["--key", "k"]
     lines = "".join(value + "\n" for value in values)
@@ -57,7 +59,11 @@ def ff1_cases():
 
 
 def ff1_request(key, options, value):
-    alphabet, start, end = options["alphabet"], options["keep_first"], len(value) - options["keep_last"]
+    alphabet, start, end = (
+        options["alphabet"],
+        options["keep_first"],
+        len(value) - options["keep_last"],
+    )
     width = 2 if len(alphabet) > 256 else 1
     numerals = b"".join(alphabet.index(c).to_bytes(width) for c in value[start:end])
     tweak = (options["tweak"] + value[:start] + value[end:]).encode()
@@ -65,7 +71,11 @@ def ff1_request(key, options, value):
 
 
 def ff1_token(options, value, reply):
-    alphabet, start, end = options["alphabet"], options["keep_first"], len(value) - options["keep_last"]
+    alphabet, start, end = (
+        options["alphabet"],
+        options["keep_first"],
+        len(value) - options["keep_last"],
+    )
     width = 4 if len(alphabet) > 256 else 2
     hidden = "".join(alphabet[int(reply[i : i + width], 16)] for i in range(0, len(reply), width))
     return value[:start] + hidden + value[end:]
@@ -112,7 +122,9 @@ def test_siv_refuses_any_altered_token(value):
     flipped = ("B" if token[0] == "A" else "A") + token[1:]
     for bad in (flipped, token + "=", token[:-1], token + "AAAA", "short", "!" * 22):
         stdin = f"{token}\n{bad}\n"
-        result = weir("detokenize", "--method=siv", "--key=k", stdin=stdin, env=keyed(SIV_KEY), status=2)
+        result = weir(
+            "detokenize", "--method=siv", "--key=k", stdin=stdin, env=keyed(SIV_KEY), status=2
+        )
         assert "line 2: it is not a siv token of this key" in result.stderr
 
 
@@ -125,7 +137,12 @@ def test_siv_warns_of_a_value_that_spans_lines():
 
 def test_mask_counts_code_points_and_always_hides_something():
     values = ["Zoë-😀é", "abcd", "abc", ""]
-    assert run("tokenize", values, method="mask", keep_first=1, keep_last=2) == ["Z***😀é", "a*cd", "***", ""]
+    assert run("tokenize", values, method="mask", keep_first=1, keep_last=2) == [
+        "Z***😀é",
+        "a*cd",
+        "***",
+        "",
+    ]
 
 
 @pytest.mark.parametrize("case", json.loads((HERE / "golden_tokens.json").read_text()))
@@ -145,7 +162,9 @@ def test_tokens_never_change(case):
 )
 def test_input_and_key_file_as_editors_save_them(saved, tmp_path):
     (tmp_path / "k").write_bytes(f"{KEY.hex().upper()}\r\n".encode("utf-16"))
-    output = subprocess.check_output([WEIR, "tokenize", "--key=k"], input=saved, env={"WEIR_KEYS": tmp_path})
+    output = subprocess.check_output(
+        [WEIR, "tokenize", "--key=k"], input=saved, env={"WEIR_KEYS": tmp_path}
+    )
     assert output.decode().split() == run("tokenize", ["123456", "654321"])
 
 
@@ -193,7 +212,9 @@ def test_the_variable_comes_before_the_file(tmp_path):
 def test_keygen_prints_a_fresh_key_that_works(method, size):
     first, second = (bytes.fromhex(weir("keygen", "--method", method).stdout) for _ in range(2))
     assert len(first) == size
-    assert run("tokenize", ["1" * 20], first, method=method) != run("tokenize", ["1" * 20], second, method=method)
+    assert run("tokenize", ["1" * 20], first, method=method) != run(
+        "tokenize", ["1" * 20], second, method=method
+    )
 
 
 def test_keygen_saves_a_private_file_and_never_replaces_it(tmp_path):

@@ -12,8 +12,8 @@ namespace {
 using testing::ContractText;
 using testing::Custom;
 using testing::ErrorOf;
-using testing::Must;
 using ::testing::HasSubstr;
+using testing::Must;
 
 // The error for a property `a` with these further keys.
 std::string Refusal(const std::string& keys) {
@@ -27,7 +27,8 @@ std::string Edited(std::string text, std::string_view from, std::string_view to)
 TEST(Contract, ReadsEveryExampleOfTheStandard) {
   WEIR_REQUIRE_CORPUS();
   int count = 0;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(testing::Corpus() / "odcs")) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(testing::Corpus() / "odcs")) {
     if (!file.path().native().ends_with(".odcs.yaml")) continue;
     EXPECT_EQ(ErrorOf(ReadContract(testing::Slurp(file))), "(no error)") << file;
     ++count;
@@ -37,7 +38,9 @@ TEST(Contract, ReadsEveryExampleOfTheStandard) {
 
 TEST(Contract, ChecksItsHeader) {
   const std::string text = ContractText("");
-  const auto error = [&](auto from, auto to) { return ErrorOf(ReadContract(Edited(text, from, to))); };
+  const auto error = [&](auto from, auto to) {
+    return ErrorOf(ReadContract(Edited(text, from, to)));
+  };
   EXPECT_THAT(error("v3.1.0", "v2.2.2"), HasSubstr("Weir reads v3.0.0 to v3.2.x"));
   EXPECT_THAT(error("DataContract", "Other"), HasSubstr("not an ODCS contract"));
   EXPECT_THAT(error("status: active,", ""), HasSubstr("needs 'status'"));
@@ -97,7 +100,8 @@ TEST(Contract, LeavesOtherToolsCustomPropertiesAlone) {
   for (const char* name : {"project", "product", "owner", "email", "scale"}) {
     EXPECT_EQ(Refusal(Custom(name, "x")), "(no error)") << name;
   }
-  EXPECT_EQ(Refusal("customProperties: [{property: protected, value: 1, vendor: x}]"), "(no error)");
+  EXPECT_EQ(Refusal("customProperties: [{property: protected, value: 1, vendor: x}]"),
+            "(no error)");
 }
 
 TEST(Contract, AKeyServesOneMethod) {
@@ -111,8 +115,8 @@ TEST(Contract, AKeyServesOneMethod) {
 }
 
 TEST(Contract, FindsItsObjects) {
-  const Contract contract =
-      Must(ReadContract(Edited(ContractText(""), "schema: [", "schema: [{name: s, physicalName: p},")));
+  const Contract contract = Must(
+      ReadContract(Edited(ContractText(""), "schema: [", "schema: [{name: s, physicalName: p},")));
   EXPECT_EQ(Must(FindObject(contract, "P"))->name, "s");
   EXPECT_THAT(ErrorOf(FindObject(contract, "")), HasSubstr("name one, as in 'c#s'"));
   EXPECT_THAT(ErrorOf(FindObject(contract, "x")), HasSubstr("it has s, t"));

@@ -16,11 +16,11 @@ namespace {
 using testing::BindText;
 using testing::ContractText;
 using testing::Custom;
-using testing::ErrorOf;
-using testing::Must;
 using ::testing::ElementsAre;
+using testing::ErrorOf;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using testing::Must;
 
 std::vector<std::string> Mismatches(const Plan& plan) {
   std::vector<std::string> lines;
@@ -31,14 +31,15 @@ std::vector<std::string> Mismatches(const Plan& plan) {
 std::vector<std::string> Rules(const Plan& plan) {
   std::vector<std::string> lines;
   for (const PlannedRule& rule : plan.rules) {
-    lines.push_back(Format("{}({}) {}", rule.name, rule.column,
-                           kActionNames[std::to_underlying(rule.action)]));
+    lines.push_back(
+        Format("{}({}) {}", rule.name, rule.column, kActionNames[std::to_underlying(rule.action)]));
   }
   return lines;
 }
 
 TEST(Plan, ListsEveryMismatchAtOnce) {
-  const Plan plan = Must(BindText(ContractText(R"(
+  const Plan plan = Must(BindText(
+      ContractText(R"(
       {name: id, primaryKey: true}, {name: later, logicalTypeOptions: {minLength: 1}},
       {name: counted, quality: [{metric: nullValues, mustBeLessThan: 5}]},
       {name: Age, physicalName: years, logicalType: integer},
@@ -93,22 +94,22 @@ TEST(Plan, KnowsWhichTypesFit) {
   for (const auto& [keys, fitting, other] : cases) {
     const std::string contract = ContractText("{name: a, " + keys + "}");
     EXPECT_THAT(Mismatches(Must(BindText(contract, "a: " + fitting))), IsEmpty()) << keys;
-    EXPECT_THAT(Mismatches(Must(BindText(contract, "a: " + other))), ElementsAre("retyped_column a"))
+    EXPECT_THAT(Mismatches(Must(BindText(contract, "a: " + other))),
+                ElementsAre("retyped_column a"))
         << keys;
   }
 }
 
 TEST(Plan, TheNearestActionWins) {
   const Plan plan = Must(BindText(
-      ContractText(
-          Format(R"({{name: a, required: true, quality: [
+      ContractText(Format(R"({{name: a, required: true, quality: [
                       {{id: soft, metric: nullValues, mustBe: 0, severity: Warning}},
                       {{name: hard, metric: nullValues, mustBe: 0, severity: info, {}}},
                       {{metric: nullValues, mustBeLessThan: 9}}, {{type: text}}]}},
                     {{name: b, {}, properties: [{{name: c, unique: true, {}}}]}})",
-                 Custom("onFail", "reject"), Custom("onFail", "warn"),
-                 Custom("protect", "{method: ff1, key: k}")),
-          "quality: [{metric: rowCount, mustBe: 0}]", Custom("onFail", "quarantine")),
+                          Custom("onFail", "reject"), Custom("onFail", "warn"),
+                          Custom("protect", "{method: ff1, key: k}")),
+                   "quality: [{metric: rowCount, mustBe: 0}]", Custom("onFail", "quarantine")),
       "a: long, b: {c: string}"));
   EXPECT_THAT(Rules(plan), ElementsAre("required(a) quarantine", "soft(a) warn", "hard(a) reject",
                                        "nullValues(a) reject", "unique(b.c) warn",
@@ -118,8 +119,8 @@ TEST(Plan, TheNearestActionWins) {
 
 TEST(Plan, AnUnprotectableValueIsNeverOnlyAWarning) {
   const Plan plan =
-      Must(BindText(ContractText("{name: a, " + Custom("protect", "{method: ff1, key: k}") + "}", "",
-                                 Custom("onFail", "warn")),
+      Must(BindText(ContractText("{name: a, " + Custom("protect", "{method: ff1, key: k}") + "}",
+                                 "", Custom("onFail", "warn")),
                     "a: string"));
   EXPECT_THAT(Rules(plan), ElementsAre("protect(a) reject"));
   EXPECT_FALSE(plan.NeedsSealKey());
@@ -129,10 +130,11 @@ TEST(Plan, OrdersThePrimaryKeyAndResolvesReferences) {
   const Plan plan = Must(BindText(ContractText(R"(
       {name: a, id: a_id, physicalName: A1, primaryKey: true, primaryKeyPosition: 2},
       {name: b, primaryKey: true, primaryKeyPosition: 1, relationships: [{to: db.parents.id}]},
-      {name: later})", R"(id: t_id,
+      {name: later})",
+                                               R"(id: t_id,
       quality: [{metric: duplicateValues, mustBe: 0, arguments: {properties: [a, later]}}],
       relationships: [{from: [t.b, a], to: [schema/t_id/properties/a_id, t.b]}])"),
-      "a1: long, b: long"));
+                                  "a1: long, b: long"));
   EXPECT_THAT(Rules(plan),
               ElementsAre("required(a1) reject", "required(b) reject", "foreignKey(b) reject",
                           "primaryKey(b, a1) reject", "foreignKey(b, a1) reject"));
@@ -144,7 +146,8 @@ TEST(Plan, OrdersThePrimaryKeyAndResolvesReferences) {
 TEST(Plan, FillsPlaceholders) {
   const Plan plan = Must(BindText(ContractText(R"({name: s, properties: [{name: 'a`b', quality: [
       {type: sql, query: 'select max(${property}) from ${object}, {object}', mustBe: 1},
-      {type: custom, engine: weir, implementation: '{property} > 0'}]}]})"), "s: {'a`b': long}"));
+      {type: custom, engine: weir, implementation: '{property} > 0'}]}]})"),
+                                  "s: {'a`b': long}"));
   EXPECT_EQ(plan.rules[0].sql, "select max(`s`.`a``b`) from {object}, {object}");
   EXPECT_EQ(plan.rules[1].sql, "`s`.`a``b` > 0");
 }
@@ -155,6 +158,7 @@ TEST(Plan, ARuleThatCannotBeRunIsAnError) {
       {"quality: [{rule: freshness}]", "long", "no such metric"},
       {"items: {quality: [{query: '{property}', mustBe: 0}]}", "[long]", "cannot reach into"},
       {"unique: true", "variant", "cannot be compared"},
+      {"relationships: [{to: t.}]", "long", "'t.' is not a property of t"},
       {"relationships: [{to: t.nope}]", "long", "'t.nope' is not a property of t"},
       {"relationships: [{to: 'o.yaml#/schema/x/properties/y'}]", "long", "another file"},
       {"relationships: [{to: p.id}], " + Custom("protect", "{method: mask}"), "string", "mask is"},
@@ -170,8 +174,8 @@ TEST(Plan, ARuleThatCannotBeRunIsAnError) {
       {"enum: [1, x]", "long", "'x' is not a number"},
   };
   for (const auto& [keys, type, why] : cases) {
-    const std::string error =
-        ErrorOf(BindText(ContractText("{name: a, " + keys + "}"), "a: " + type).and_then(Guard::Make));
+    const std::string error = ErrorOf(
+        BindText(ContractText("{name: a, " + keys + "}"), "a: " + type).and_then(Guard::Make));
     EXPECT_THAT(error, ::testing::AllOf(HasSubstr("line 2: the rule"), HasSubstr(why))) << keys;
   }
 }

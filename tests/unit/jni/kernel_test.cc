@@ -12,10 +12,10 @@ namespace {
 
 using testing::ContractText;
 using testing::Custom;
-using testing::ErrorOf;
-using testing::Must;
 using ::testing::ElementsAre;
+using testing::ErrorOf;
 using ::testing::HasSubstr;
+using testing::Must;
 
 template <typename T>
 class Array final : public ForeignArray {
@@ -42,13 +42,14 @@ std::string StampOf(const char* protect, char key_digit = 'a') {
 }
 
 TEST(Kernel, DescribesNestedColumnsAndRules) {
-  const auto kernel = Open(
-      Format(R"({{name: tags, required: true, logicalTypeOptions: {{uniqueItems: true}},
+  const auto kernel =
+      Open(Format(R"({{name: tags, required: true, logicalTypeOptions: {{uniqueItems: true}},
                   items: {{properties: [{{name: code, relationships: [{{to: codes.id}}], {}}}]}}}},
                 {{name: m, map: {{key: {{enum: [1]}}, value: {{{}}}}},
                   quality: [{{metric: nullValues, mustBeLessThan: 5, unit: percent}}]}})",
-             Custom("protect", "{method: hmac, key: k}"), Custom("protect", "{method: siv, key: s}")),
-      "Tags: [{code: string}], m: {map: [long, string]}");
+                  Custom("protect", "{method: hmac, key: k}"),
+                  Custom("protect", "{method: siv, key: s}")),
+           "Tags: [{code: string}], m: {map: [long, string]}");
   EXPECT_EQ(ToYaml(PlanToJson(kernel->plan())), ToYaml(Must(ParseYaml(R"(
     {id: c, version: 1.0.0, object: t, onFail: reject, mismatches: [], absent: [], keys: [k, s],
      needsSealKey: false,
@@ -77,7 +78,8 @@ TEST(Kernel, DescribesNestedColumnsAndRules) {
 }
 
 TEST(Kernel, TrustsNoCountOrOffset) {
-  const auto kernel = Open("{name: a, enum: [x]}, {name: b, enum: [1]}", "a: string, b: 'decimal(3,0)'");
+  const auto kernel =
+      Open("{name: a, enum: [x]}, {name: b, enum: [1]}", "a: string, b: 'decimal(3,0)'");
   const Array<uint8_t> nulls{0, 0};
   const Array<char> text{'x', 'y'};
   const auto check = [&](int column, int count, const Array<int32_t>& offsets) {
@@ -104,8 +106,10 @@ TEST(Kernel, StampsAreEqualExactlyIfTokensAre) {
   EXPECT_NE(StampOf("{method: ff1, key: unit-1, alphabet: '1023456789'}"), plain);
   EXPECT_NE(StampOf("{method: ff1, key: unit-1, tweak: t}"), plain);
   EXPECT_NE(StampOf("{method: ff1, key: unit-1, keepFirst: 1}"), plain);
-  EXPECT_EQ(StampOf("{method: mask, keepLast: 4}"), R"({"method":"mask","keepFirst":0,"keepLast":4})");
-  EXPECT_EQ(StampOf("{method: siv, key: unit-1}"), "key 'unit-1': siv needs a key of 64 bytes, not 16");
+  EXPECT_EQ(StampOf("{method: mask, keepLast: 4}"),
+            R"({"method":"mask","keepFirst":0,"keepLast":4})");
+  EXPECT_EQ(StampOf("{method: siv, key: unit-1}"),
+            "key 'unit-1': siv needs a key of 64 bytes, not 16");
   EXPECT_THAT(StampOf("{method: hmac, key: unit-1}", 'z'), HasSubstr("other than hex digits"));
 }
 

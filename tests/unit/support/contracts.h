@@ -12,7 +12,8 @@ namespace weir::testing {
 std::string ContractText(std::string_view properties, std::string_view object = "",
                          std::string_view top = "");
 
-// Spark's JSON for columns such as "id: long, tags: [string], m: {map: [string, long]}, s: {a: date}".
+// Spark's JSON for columns such as "id: long, tags: [string], m: {map: [string, long]}, s: {a:
+// date}".
 std::string TableJson(std::string_view columns);
 
 Result<Plan> BindText(std::string_view contract, std::string_view columns,
