@@ -5,7 +5,12 @@ namespace {
 
 // Starting libgit2 takes longer than most commands run, so only those that use it pay.
 Status Start() {
-  static const int kStarted = git_libgit2_init();
+  static const int kStarted = [] {
+    if (const int code = git_libgit2_init(); code < 0) return code;
+    // By default only small trees are cached, and a folder of thousands of subjects or ids would be
+    // parsed again for each of them.
+    return git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, size_t{64} << 20);
+  }();
   return Check(kStarted);
 }
 

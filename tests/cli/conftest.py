@@ -1,8 +1,19 @@
+import shutil
+
 import pytest
 
 from support.store import Store
 
 
+@pytest.fixture(scope="session")
+def new_store(tmp_path_factory):
+    return Store(tmp_path_factory.mktemp("new"))
+
+
 @pytest.fixture
-def store(tmp_path):
-    return Store(tmp_path)
+def store(tmp_path, new_store):
+    """An empty store. Copying one is quicker than making one."""
+    copy = Store(tmp_path, init=False)
+    shutil.copytree(new_store.root, copy.root)
+    copy.git("update-index", "--refresh")
+    return copy

@@ -13,7 +13,8 @@ constexpr std::string_view kLogFolder = "_delta_log";
 constexpr int kNewestReaderVersion = 3;
 
 fs::path TableFolder(const fs::path& source) {
-  return LastSegment(source.string()) == kLogFolder ? source / ".." : source;
+  std::error_code ignored;
+  return canonical(source, ignored).filename() == kLogFolder ? source / ".." : source;
 }
 
 // Table features change how rows are read, not where the schema is, so unknown ones do no harm.

@@ -57,21 +57,6 @@ Result<fs::path> CurrentMetadataFile(const fs::path& table) {
   return *file_of(version);
 }
 
-// The schema's reader asks only for what it needs. No engine would load a table without these.
-Status CheckRequiredKeys(const Json& metadata) {
-  if (metadata["format-version"].AsInt().value_or(1) < 2) return {};
-  for (const char* key :
-       {"table-uuid", "location", "last-sequence-number", "last-updated-ms", "last-column-id",
-        "schemas", "current-schema-id", "partition-specs", "default-spec-id", "last-partition-id",
-        "sort-orders", "default-sort-order-id"}) {
-    if (metadata[key].is_null()) {
-      return Invalid("'{}' is missing, which Iceberg format version {} requires", key,
-                     metadata["format-version"].text());
-    }
-  }
-  return {};
-}
-
 Result<SourceTable> ReadMetadataFile(const fs::path& file) {
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, ReadGzipOrPlain(file));
   SourceTable table{.platform = "iceberg"};
@@ -83,7 +68,6 @@ Result<SourceTable> ReadMetadataFile(const fs::path& file) {
   WEIR_ASSIGN_OR_RETURN(const Json root, ParseJson(table.schema.text, {.allow_comments = true}));
   // A REST catalog's response wraps the metadata.
   const Json& metadata = root["metadata"].is_object() ? root["metadata"] : root;
-  WEIR_RETURN_IF_ERROR(CheckRequiredKeys(metadata));
 
   table.id = metadata[metadata.Find("view-uuid") != nullptr ? "view-uuid" : "table-uuid"].text();
   table.location = WithoutPassword(metadata["location"].text());
