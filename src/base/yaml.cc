@@ -213,6 +213,17 @@ class Events final : public YAML::EventHandler {
   size_t copied_ = 0;
 };
 
+std::string Prepare(std::string_view text) {
+  std::string prepared(text);
+  // A lone carriage return is a line break in YAML, but not to the library.
+  for (size_t i = 0; (i = prepared.find('\r', i)) != std::string::npos; ++i) {
+    if (prepared[i + 1] != '\n') prepared[i] = '\n';
+  }
+  // Without the comment, the library accepts a quote that is still open at the final newline.
+  if (prepared.ends_with('\n')) prepared += '#';
+  return prepared;
+}
+
 Result<Json> ParseOnlyDocument(std::istream& stream) {
   YAML::Parser parser(stream);
   Events first;
@@ -234,8 +245,7 @@ Result<Json> ParseYaml(std::string_view text) {
     return Invalid("line {}: not valid YAML: a control character; save the file as UTF-8",
                    1 + std::ranges::count(text.substr(0, bad), '\n'));
   }
-  // Without the comment, the library accepts a quote that is still open at the final newline.
-  std::istringstream stream(std::string(text) + (text.ends_with('\n') ? "#" : ""));
+  std::istringstream stream(Prepare(text));
   try {
     return ParseOnlyDocument(stream);
   } catch (const Error& error) {
@@ -244,7 +254,8 @@ Result<Json> ParseYaml(std::string_view text) {
     return Fail(ErrorKind::kLimit, "line {}: nested beyond the limit of {} levels",
                 error.mark.line + 1, kMaxNesting);
   } catch (const YAML::Exception& error) {
-    return Invalid("line {}: not valid YAML: {}", error.mark.line + 1, error.msg);
+    return Invalid("line {}: not valid YAML: {}{}", error.mark.line + 1, error.msg,
+                   text.contains("\n\t") ? "; indent with spaces, not tabs" : "");
   }
 }
 

@@ -9,15 +9,16 @@ namespace {
 constexpr size_t kBatchLines = 4096;
 
 std::string_view TakeLine(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
-  if (line.ends_with('\r')) line.remove_suffix(1);
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
   return line;
 }
 
 std::string_view WithoutFinalEmptyLines(std::string_view text) {
-  const size_t last = text.find_last_not_of("\r\n");
-  return last == std::string_view::npos ? text : text.substr(0, last + 1);
+  const size_t last = text.find_last_not_of(" \t\r\n");
+  return text.substr(0, text.find_first_of("\r\n", last));
 }
 
 }  // namespace
@@ -60,7 +61,8 @@ Status LineTokenizer::RunBatch(const TextColumn& batch, size_t first_line, Lines
   }
   const ColumnView results = tokens_.text.view();
   for (size_t i = 0; i < results.size; ++i) {
-    if (results.text(i).contains('\n')) out.broken.push_back(first_line + i);
+    if (results.text(i).find_first_of("\r\n") != std::string_view::npos)
+      out.broken.push_back(first_line + i);
     out.text += results.text(i);
     out.text += '\n';
   }

@@ -156,6 +156,7 @@ def test_tokens_never_change(case):
     "saved",
     [
         b"123456\n654321",
+        b"123456\r654321\r  \r",
         b"\xef\xbb\xbf123456\r\n654321\r\n\r\n",
         "123456\r\n654321\r\n".encode("utf-16"),
     ],

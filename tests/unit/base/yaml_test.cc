@@ -21,6 +21,7 @@ TEST(Yaml, ReadsCoreScalars) {
   EXPECT_EQ(AsJson("[+1, 007, .5, 1., 0x1f, 0o17, -1.50E3, 123456789012345678901234567890.10]"),
             "[1,7,0.5,1.0,31,15,-1.50E3,123456789012345678901234567890.10]");
   EXPECT_EQ(AsJson("a: |\r\n  x\r\n  y\r\n---\r\n"), R"({"a":"x\ny\n"})");
+  EXPECT_EQ(AsJson("a: 1\rb: 2\r"), R"({"a":1,"b":2})");
   EXPECT_EQ(AsJson("# nothing\n"), "null");
 }
 
@@ -38,6 +39,7 @@ TEST(Yaml, NamesWhatIsWrong) {
   EXPECT_THAT(ErrorOf(ParseYaml("a: 1\nb: [1,\n")), HasSubstr("not valid YAML"));
   EXPECT_THAT(ErrorOf(ParseYaml("a: 'open\nb: 1\n")), HasSubstr("not valid YAML"));
   EXPECT_THAT(ErrorOf(ParseYaml("a: 1\n---\nb: 2\n")), HasSubstr("line 3"));
+  EXPECT_THAT(ErrorOf(ParseYaml("a:\n\t- b: 1\n\t\tc: 2\n")), HasSubstr("not tabs"));
   EXPECT_THAT(ErrorOf(ParseYaml(", a")), HasSubstr("not valid YAML"));
   EXPECT_THAT(ErrorOf(ParseYaml("&a [*a]")), HasSubstr("inside itself"));
   EXPECT_THAT(ErrorOf(ParseYaml("a: {{x}}")), HasSubstr("a key must be text"));
