@@ -16,6 +16,7 @@ dependencies:
   - gtest=1.18
   - benchmark=1.9
   - cli11=2
+  - indicators=2.3
   - libarrow=25
   - libparquet=25
   - libgit2=1.9
@@ -24,6 +25,7 @@ dependencies:
   - nlohmann_json=3.12
   - pcre2-static=10.47
   - utfcpp=4
+  - xxhash=0.8
   - yaml-cpp-static=0.8
   - zlib=1
   - openjdk=17
