@@ -165,7 +165,7 @@ class Compiler {
 
   // Gives `passes` each value as a whole number of the column's units.
   template <typename Passes>
-  Result<Check> EachWhole(Passes passes, bool null_passes = true) const {
+  Result<Check> EachWhole(const Passes& passes, bool null_passes = true) const {
     if (column_.encoding == Encoding::kBytes) {
       WEIR_ASSIGN_OR_RETURN(Timeline timeline, Timeline::Make(column_));
       return EachText([passes, timeline = std::move(timeline)](std::string_view text) {

@@ -69,7 +69,7 @@ TEST(Yaml, RandomStringsSurviveARoundTrip) {
   const std::vector<std::string> pieces = {"a",  "e", "1",  " ",    ":",      "#",      "-",
                                            "\n", "'", "\"", "\\",   "\t",     "\u0085", "\u2028",
                                            "<<", "~", "[",  "null", "\ufeff", "\u00e9", {'\0'}};
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 2000; ++i) {
     std::string text(i % 100 == 0 ? 1100 : 0, 'k');
     for (size_t n = random() % 5; n > 0; --n) text += pieces[random() % pieces.size()];

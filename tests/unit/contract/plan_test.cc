@@ -24,12 +24,14 @@ using testing::Must;
 
 std::vector<std::string> Mismatches(const Plan& plan) {
   std::vector<std::string> lines;
+  lines.reserve(plan.mismatches.size());
   for (const Finding& found : plan.mismatches) lines.push_back(found.rule + " " + found.path);
   return lines;
 }
 
 std::vector<std::string> Rules(const Plan& plan) {
   std::vector<std::string> lines;
+  lines.reserve(plan.rules.size());
   for (const PlannedRule& rule : plan.rules) {
     lines.push_back(
         Format("{}({}) {}", rule.name, rule.column, kActionNames[std::to_underlying(rule.action)]));

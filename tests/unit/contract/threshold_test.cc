@@ -43,7 +43,7 @@ TEST(Threshold, PercentagesAreExact) {
 }
 
 TEST(Number, AgreesWithIntegerArithmetic) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   const auto any = [&] { return static_cast<int64_t>(random() % 4001) - 2000; };
   for (int i = 0; i < 5000; ++i) {
     const int64_t a = any();

@@ -49,7 +49,7 @@ TEST(Ff1, PassesNistsVectorsBothWays) {
 }
 
 TEST(Ff1, ARowsTokenDoesNotDependOnItsBatch) {
-  std::mt19937 random(3);
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
   for (const uint32_t radix : {2, 10, 62, 65'536}) {
     Ff1 ff1 = Must(Ff1::Make(Must(Key::FromHex(std::string(32, 'a'))), radix));
     std::vector<Numerals> values(1300);
@@ -61,6 +61,7 @@ TEST(Ff1, ARowsTokenDoesNotDependOnItsBatch) {
     }
     std::vector<Numerals> batch = values;
     std::vector<Ff1Row> rows;
+    rows.reserve(batch.size());
     for (size_t i = 0; i < batch.size(); ++i) rows.push_back({batch[i], tweaks[i]});
     Must(ff1.Run(Direction::kEncrypt, rows));
     for (size_t i = 0; i < batch.size(); ++i) {
