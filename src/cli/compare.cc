@@ -1,5 +1,7 @@
 #include "hub/compare.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/schema_argument.h"

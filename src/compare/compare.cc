@@ -2,6 +2,7 @@
 // is left to the resolvers, so the verdict never depends on how much is listed.
 #include "compare/compare.h"
 
+#include <algorithm>
 #include <array>
 #include <unordered_map>
 #include <unordered_set>

@@ -1,5 +1,6 @@
 #include "compare/resolver.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "base/limits.h"
@@ -17,12 +18,12 @@ using enum BreakRule;
 // Two recursive schemas can unfold far deeper than either is nested.
 constexpr size_t kMaxDepth = 5 * kMaxNesting;
 
-const Type& Plain(const Type& type) { return type.carrier ? *type.carrier : type; }
+const Type& Plain(const Type& type) { return *(type.carrier ? type.carrier.get() : &type); }
 
 // A map that is encoded as a list of records answers to their name.
 const Type& NameBearer(const Type& type) {
   const auto* entries = type.carrier ? type.carrier->As<ListType>() : nullptr;
-  return entries != nullptr ? *entries->element.type : type;
+  return *(entries != nullptr ? entries->element.type.get() : &type);
 }
 
 // Where a reader's union is the likeliest to take `branch`, and to explain why it does not.

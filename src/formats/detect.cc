@@ -1,5 +1,6 @@
 #include "formats/detect.h"
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 

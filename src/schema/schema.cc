@@ -8,7 +8,7 @@ TypePtr MakeType(Type type) { return std::make_shared<const Type>(std::move(type
 
 const Type& Schema::Resolve(const Type& type) const {
   const auto* ref = type.As<RefType>();
-  return ref != nullptr ? *named_types.at(ref->name) : type;
+  return *(ref != nullptr ? named_types.at(ref->name).get() : &type);
 }
 
 const std::vector<Field>& Schema::fields() const {

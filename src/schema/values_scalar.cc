@@ -1,6 +1,7 @@
 // The scalars of schema/values.h.
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "schema/values.h"
 

@@ -1,5 +1,8 @@
 #include "formats/avro/defaults.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.h"
 #include "formats/avro/logical_types.h"
 #include "schema/values.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "formats/common/reading.h"
 #include "schema/spelling.h"

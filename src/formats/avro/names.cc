@@ -1,6 +1,7 @@
 #include "formats/avro/names.h"
 
 #include <algorithm>
+#include <map>
 
 namespace weir::avro {
 namespace {

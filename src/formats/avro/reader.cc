@@ -1,5 +1,8 @@
+#include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/avro/avro.h"

@@ -104,7 +104,8 @@ class Writer {
     }
     if (!type.doc.empty()) json.Set("doc", type.doc);
     for (const auto& [key, value] : type.attributes.members()) json.Add(key, value);
-    return json.members().size() == 1 ? json["type"] : std::move(json);
+    if (json.members().size() == 1) return json["type"];
+    return json;
   }
 
   void WriteMap(const MapType& map, const Scope& scope, Json& json) {

@@ -1,6 +1,7 @@
 // What the readers share.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -1,5 +1,7 @@
 #include "formats/common/table_fit.h"
 
+#include <utility>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "schema/spelling.h"
@@ -70,7 +72,8 @@ class Fitter {
   }
 
   Result<Shape> FitStruct(const std::vector<Field>& fields, const std::string& path) {
-    if ((fields_ += fields.size()) > kMaxFields) {
+    fields_ += fields.size();
+    if (fields_ > kMaxFields) {
       return Fail(ErrorKind::kLimit, "as a table it has more fields than the limit of {}",
                   kMaxFields);
     }

@@ -1,6 +1,7 @@
 #include "formats/iceberg/metadata.h"
 
 #include <array>
+#include <span>
 
 #include "formats/common/reading.h"
 

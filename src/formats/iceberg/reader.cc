@@ -1,5 +1,6 @@
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/iceberg/iceberg.h"

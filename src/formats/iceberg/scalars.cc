@@ -1,5 +1,7 @@
 #include "formats/iceberg/scalars.h"
 
+#include <map>
+
 #include "base/text.h"
 #include "formats/common/reading.h"
 #include "formats/common/writing.h"

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "formats/common/table_fit.h"
 #include "formats/iceberg/iceberg.h"

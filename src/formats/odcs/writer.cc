@@ -1,5 +1,7 @@
 #include "formats/odcs/writer.h"
 
+#include <algorithm>
+
 #include "base/yaml.h"
 #include "formats/common/table_fit.h"
 #include "formats/spark/writer.h"

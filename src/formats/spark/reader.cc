@@ -1,6 +1,9 @@
 #include "formats/spark/reader.h"
 
+#include <algorithm>
 #include <array>
+#include <map>
+#include <span>
 #include <unordered_set>
 
 #include "base/text.h"

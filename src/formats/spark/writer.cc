@@ -1,5 +1,8 @@
 #include "formats/spark/writer.h"
 
+#include <algorithm>
+#include <map>
+
 #include "base/text.h"
 #include "formats/spark/reader.h"
 #include "schema/spelling.h"

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "base/limits.h"
 #include "schema/spelling.h"
 #include "support/schemas.h"
@@ -77,7 +79,7 @@ TEST(Read, HoldsToTheLimitOfNesting) {
   const auto nested = [](size_t levels) {
     std::string schema = "'int'";
     for (size_t i = 0; i < levels; ++i) {
-      schema = Record("{'name':'a','type':['null'," + schema + "]}", Format("T{}", i));
+      schema = Record(Format("{{'name':'a','type':['null',{}]}}", schema), Format("T{}", i));
     }
     return schema;
   };

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "support/schemas.h"
 
 namespace weir::testing {

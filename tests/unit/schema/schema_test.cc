@@ -25,7 +25,7 @@ TEST(Values, SpellsTimesBeforeTheEpoch) {
 }
 
 TEST(Values, SurviveTheirSpelling) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): runs must repeat.
   const Type nanos{TimestampType{TimeUnit::kNanos}};
   for (int i = 0; i < 2000; ++i) {
     const int64_t count = static_cast<int64_t>(random()) >> (i % 64);
