@@ -180,11 +180,28 @@ WEIR_NATIVE(jbyteArray, tokenize)(JNIEnv* env, jobject, jlong handle, jint colum
   });
 }
 
+WEIR_NATIVE(jbyteArray, detokenize)(JNIEnv* env, jobject, jlong handle, jint column, jint count,
+                                    jbyteArray nulls, jbyteArray data, jintArray offsets) {
+  return WithKernel(env, handle, [&](Kernel& kernel) {
+    const JavaArray flags(env, nulls);
+    return ToBytes(env, kernel.Detokenize(column, {count, &flags, JavaArray(env, data),
+                                                   JavaArray(env, offsets)}));
+  });
+}
+
 WEIR_NATIVE(jbyteArray, seal)(JNIEnv* env, jobject, jlong handle, jint count, jbyteArray data,
                               jintArray offsets) {
   return WithKernel(env, handle, [&](Kernel& kernel) {
     return ToBytes(env,
                    kernel.Seal({count, nullptr, JavaArray(env, data), JavaArray(env, offsets)}));
+  });
+}
+
+WEIR_NATIVE(jbyteArray, unseal)(JNIEnv* env, jobject, jlong handle, jint count, jbyteArray data,
+                                jintArray offsets) {
+  return WithKernel(env, handle, [&](Kernel& kernel) {
+    return ToBytes(env,
+                   kernel.Unseal({count, nullptr, JavaArray(env, data), JavaArray(env, offsets)}));
   });
 }
 

@@ -60,11 +60,6 @@ def spell(argument):
     return json.dumps(argument)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _built():
-    subprocess.run(["cmake", "--build", LIBRARY.parents[1], "--target", "weir_jni"], check=True)
-
-
 @pytest.fixture(scope="module")
 def native(tmp_path_factory):
     folder = tmp_path_factory.mktemp("jvm")
@@ -154,6 +149,10 @@ def test_tokenizes_and_stamps_with_an_offered_key(native, handle):
     native("offerKey", handle, b"pii", KEY.encode())
     tokens = native("tokenize", handle, 0, 3, b"\0\1\0", *pack([b"01234-56789", b"123456", b"x"]))
     assert unpack(tokens, 3) == [b"24334-77484", b"", b""]
+    values = native("detokenize", handle, 0, 2, b"\0\1", *pack([b"24334-77484", b""]))
+    assert unpack(values, 2) == [b"01234-56789", b""]
+    with pytest.raises(KernelError, match="not one of this key's ff1 tokens"):
+        native("detokenize", handle, 0, 1, b"\0", *pack([b"x"]))
     fingerprint = HKDF(hashes.SHA256(), 8, None, b"weir fingerprint").derive(bytes.fromhex(KEY))
     assert native("stamp", handle, 0).decode() == (
         '{"method":"ff1","alphabet":"digits","tweak":"","keepFirst":0,"keepLast":0,'
@@ -171,6 +170,10 @@ def test_seals_as_aes_gcm(native, handle, size):
     sealed = unpack(native("seal", handle, len(rows), *pack(rows)), len(rows))
     assert [AESGCM(key).decrypt(row[:12], row[12:], None) for row in sealed] == rows
     assert len({row[:12] for row in sealed}) == len(rows)
+    assert unpack(native("unseal", handle, len(rows), *pack(sealed)), len(rows)) == rows
+    for damaged in (sealed[1][:-1] + bytes([sealed[1][-1] ^ 1]), b"short"):
+        with pytest.raises(KernelError, match="not sealed with this key"):
+            native("unseal", handle, 1, *pack([damaged]))
 
 
 def test_failures_become_exceptions(native, handle):

@@ -69,10 +69,33 @@ Result<const TextColumn*> Kernel::Tokenize(int column, const Batch& batch) {
   return &output_.text;
 }
 
+Result<const TextColumn*> Kernel::Detokenize(int column, const Batch& batch) {
+  WEIR_ASSIGN_OR_RETURN(Tokenizer * tokenizer, FindTokenizer(column));
+  WEIR_ASSIGN_OR_RETURN(const ColumnView values, input_.Load(batch, Encoding::kBytes));
+  const PlannedColumn& planned = plan_.columns[column];
+  const Method method = planned.protection->method;
+  if (values.size > 0 && !IsReversible(method)) {
+    return Invalid("the clear value of {} is needed, but {} cannot be reversed", planned.name,
+                   MethodName(method));
+  }
+  WEIR_RETURN_IF_ERROR(tokenizer->Run(Direction::kDecrypt, values, output_));
+  if (!output_.failed.empty()) {
+    return Invalid("a value is not one of this key's {} tokens", MethodName(method));
+  }
+  return &output_.text;
+}
+
 Result<const TextColumn*> Kernel::Seal(const Batch& rows) {
   WEIR_ASSIGN_OR_RETURN(const Key* key, keys_.Find(kQuarantineKey));
   WEIR_ASSIGN_OR_RETURN(const ColumnView values, input_.Load(rows, Encoding::kBytes));
   WEIR_RETURN_IF_ERROR(weir::Seal(*key, values, output_.text));
+  return &output_.text;
+}
+
+Result<const TextColumn*> Kernel::Unseal(const Batch& rows) {
+  WEIR_ASSIGN_OR_RETURN(const Key* key, keys_.Find(kQuarantineKey));
+  WEIR_ASSIGN_OR_RETURN(const ColumnView values, input_.Load(rows, Encoding::kBytes));
+  WEIR_RETURN_IF_ERROR(weir::Unseal(*key, values, output_.text));
   return &output_.text;
 }
 

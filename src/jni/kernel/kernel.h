@@ -37,7 +37,10 @@ class Kernel {
   Result<std::vector<int32_t>> Check(int column, const Batch& batch);
   // These results are valid until the next call.
   Result<const TextColumn*> Tokenize(int column, const Batch& batch);
+  // Fails unless every value is a token.
+  Result<const TextColumn*> Detokenize(int column, const Batch& batch);
   Result<const TextColumn*> Seal(const Batch& rows);
+  Result<const TextColumn*> Unseal(const Batch& rows);
 
   Result<bool> Holds(int rule, std::string_view measured, int64_t total) const;
   bool TooManyFailed(int64_t failed, int64_t rows) const;

@@ -28,7 +28,9 @@ public final class Native {
   native boolean canSeal(long handle);
   native int[] check(long handle, int column, int count, byte[] nulls, byte[] data, int[] offsets);
   native byte[] tokenize(long handle, int column, int count, byte[] nulls, byte[] data, int[] offsets);
+  native byte[] detokenize(long handle, int column, int count, byte[] nulls, byte[] data, int[] offsets);
   native byte[] seal(long handle, int count, byte[] data, int[] offsets);
+  native byte[] unseal(long handle, int count, byte[] data, int[] offsets);
   native boolean holds(long handle, int rule, byte[] measured, long total);
   native boolean tooManyFailed(long handle, long failed, long rows);
 
