@@ -26,7 +26,14 @@ lint_python() {
     ruff format --check
     ruff check
   fi
-  mypy
+  need_spark 4.2
+  PYTHONPATH=$TOOLS/spark/4.2 mypy
+}
+
+lint_scala() {
+  local goal=spotless:check
+  [[ -n $FIX ]] && goal=spotless:apply
+  quietly lint-scala mvn -f spark/pom.xml "$goal" scalastyle:check
 }
 
 lint_shell() {
@@ -40,7 +47,7 @@ run_lint() {
     shift
   fi
   local language languages=("$@")
-  (($#)) || languages=(shell python cpp)
+  (($#)) || languages=(shell python scala cpp)
   for language in "${languages[@]}"; do
     declare -F "lint_$language" >/dev/null || die "no linter for '$language'"
     say "linting $language"

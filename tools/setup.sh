@@ -17,14 +17,14 @@ quietly() {
   local log=$ROOT/build/logs/$1.log
   mkdir -p "${log%/*}"
   "${@:2}" >"$log" 2>&1 || {
-    tail -n 80 "$log" >&2
+    grep -v '^ *at ' "$log" | tail -n 60 >&2
     die "$1 failed; the whole log is $log"
   }
 }
 
-# once NAME INPUTS COMMAND...: runs the command unless it last succeeded with the same inputs.
+# once STAMP INPUTS COMMAND...: runs the command unless it last succeeded with the same inputs.
 once() {
-  local stamp=$TOOLS/stamps/$1 wanted
+  local stamp=$1 wanted
   wanted=$(sha256sum <<<"$2")
   [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   rm -f "$stamp"
@@ -71,7 +71,7 @@ install_toolchain() {
 }
 
 need_toolchain() {
-  once toolchain "$(<environment.yml)" install_toolchain
+  once "$TOOLS/stamps/toolchain" "$(<environment.yml)" install_toolchain
   export WEIR_ENV=$TOOLS/env
   export JAVA_HOME=$WEIR_ENV/lib/jvm
   export PATH=$WEIR_ENV/bin:$PATH
@@ -95,6 +95,6 @@ install_python_tools() {
 }
 
 need_python_tools() {
-  once venv "$(<tests/requirements.txt)" install_python_tools
+  once "$TOOLS/stamps/venv" "$(<tests/requirements.txt)" install_python_tools
   export PATH=$TOOLS/venv/bin:$PATH
 }
