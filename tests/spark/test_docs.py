@@ -1,0 +1,51 @@
+"""The demo, the tutorial and the README do what they say."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from support.paths import ROOT
+
+# Spark's defaults are for large tables, and would only make this slow.
+DEFAULTS = """
+spark.sql.shuffle.partitions 1
+spark.databricks.delta.snapshotPartitions 1
+spark.ui.enabled false
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m
+"""
+
+
+def run(*command, **options):
+    result = subprocess.run(
+        [sys.executable, *command], capture_output=True, text=True, timeout=900, **options
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def test_the_demo_runs_the_main_job_in_two_screens(tmp_path):
+    result = run(ROOT / "examples" / "demo" / "demo.py", tmp_path / "demo")
+    lines = [line.split() for line in result.stdout.splitlines()]
+    assert result.stderr == ""
+    assert len(lines) <= 80
+    assert max(map(len, result.stdout.splitlines())) <= 120
+    assert any("age" in line and "BREAKING" in line for line in lines)
+    assert ["4", "4", "0", "0"] in lines  # the second merge inserts nothing
+    assert [line for line in lines if line[1:2] == ["committed"]][1:] == [
+        ["MERGE", "committed", str(version), "7", "3"] for version in (2, 3)
+    ]
+    assert "none found" in result.stdout
+
+
+def test_the_tutorial_and_then_the_readme(tmp_path):
+    (tmp_path / "spark-defaults.conf").write_text(DEFAULTS)
+    pages = [ROOT / "docs" / "tutorial.md", ROOT / "README.md"]
+    result = run(
+        Path(__file__).with_name("run_docs.py"),
+        *pages,
+        cwd=tmp_path,
+        env=os.environ | {"SPARK_CONF_DIR": str(tmp_path)},
+    )
+    assert result.stdout.count("tutorial.md text") == 2
+    assert result.stdout.endswith("README.md python\n")
