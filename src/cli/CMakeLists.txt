@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
+find_path(INDICATORS_INCLUDE indicators/progress_bar.hpp REQUIRED)
 
 weir_library(USES hub)
+target_include_directories(weir_cli SYSTEM PRIVATE ${INDICATORS_INCLUDE})
 
 add_executable(weir main.cc)
 target_link_libraries(weir PRIVATE weir_cli CLI11::CLI11)

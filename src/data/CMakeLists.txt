@@ -1,3 +1,4 @@
 find_package(Parquet REQUIRED)
 
-weir_library(USES base PRIVATE Parquet::parquet_shared)
+weir_library(USES base schema contract guard PRIVATE Parquet::parquet_shared)
+add_subdirectory(validate)

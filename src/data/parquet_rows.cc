@@ -11,15 +11,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "data/or_throw.h"
+
 namespace weir {
 namespace {
-
-// Parquet reports half of its errors by throwing, so here the other half is thrown too.
-template <typename T>
-T OrThrow(arrow::Result<T> result) {
-  if (!result.ok()) throw parquet::ParquetException(result.status().message());
-  return std::move(result).ValueUnsafe();
-}
 
 Json ToTree(const arrow::Scalar& value) {
   if (!value.is_valid) return {};

@@ -10,6 +10,7 @@
 #include "guard/ff1_text.h"
 #include "guard/pattern.h"
 #include "guard/string_formats.h"
+#include "guard/text_set.h"
 #include "guard/timeline.h"
 #include "schema/spelling.h"
 
@@ -269,12 +270,9 @@ class Compiler {
     std::vector<std::string> values;
     values.reserve(literals.size());
     for (const Json& literal : literals) values.push_back(literal.text());
-    std::ranges::sort(values);
-    return EachText(
-        [=](std::string_view text) {
-          return std::binary_search(values.begin(), values.end(), text) == wanted;
-        },
-        wanted);
+    return EachText([listed = TextSet(values),
+                     wanted](std::string_view text) { return listed.contains(text) == wanted; },
+                    wanted);
   }
 
   const PlannedColumn& column_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -9,9 +11,13 @@
 namespace weir {
 
 inline bool IsAscii(std::string_view text) {
-  unsigned char seen = 0;
+  uint64_t seen = 0;
+  for (uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, text.data(), sizeof(word));
+    seen |= word;
+  }
   for (const unsigned char byte : text) seen |= byte;
-  return seen < 0x80;
+  return (seen & 0x8080808080808080) == 0;
 }
 
 inline bool IsValidText(std::string_view bytes) { return IsAscii(bytes) || IsUtf8(bytes); }

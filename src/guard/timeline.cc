@@ -80,7 +80,11 @@ Result<Units> Timeline::ReadLiteral(std::string_view text) const {
   if (!reading) {
     return Invalid("'{}' is not a {}", text, kLogicalTypeNames[std::to_underlying(type_)]);
   }
-  const Int128 nanos = ToNanos(*reading);
+  return Place(*reading);
+}
+
+Units Timeline::Place(const ClockReading& reading) const {
+  const Int128 nanos = ToNanos(reading);
   const Int128 rest = nanos % nanos_per_unit_;
   return Units{nanos / nanos_per_unit_ - (rest < 0 ? 1 : 0), rest == 0};
 }

@@ -23,6 +23,8 @@ class Timeline {
   Result<Units> ReadLiteral(std::string_view text) const;
   // One value of a text column; nothing if it is not in the format.
   std::optional<Int128> ReadValue(std::string_view text) const;
+  // A reading in the column's units.
+  Units Place(const ClockReading& reading) const;
 
  private:
   Int128 ToNanos(const ClockReading& reading) const;

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from support.store import Store
+from support.validate import Folder
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +18,8 @@ def store(tmp_path, new_store):
     shutil.copytree(new_store.root, copy.root)
     copy.git("update-index", "--refresh")
     return copy
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path)
