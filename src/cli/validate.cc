@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <cstdlib>
+
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -120,6 +122,8 @@ Result<data::Report> WithProgress(const Arguments& arguments, data::Validation r
 }
 
 Result<Outcome> Run(const Arguments& arguments) {
+  // Arrow's own allocator keeps some 20 MB more for each thread.
+  setenv("ARROW_DEFAULT_MEMORY_POOL", "system", /*replace=*/0);
   WEIR_ASSIGN_OR_RETURN(const data::Validation request, ReadRequest(arguments));
   WEIR_ASSIGN_OR_RETURN(const data::Report report, WithProgress(arguments, request));
   for (const std::string& warning : report.warnings) {

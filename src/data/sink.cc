@@ -25,6 +25,8 @@ namespace fs = std::filesystem;
 
 // A row group is held in memory until it is complete.
 constexpr int64_t kRowGroupBytes = 32 << 20;
+// So is each column's dictionary, in a table many times this size.
+constexpr int64_t kDictionaryBytes = 128 << 10;
 
 std::string CellText(const arrow::Field& field, const arrow::Array& column, int64_t row) {
   if (arrow::is_base_binary_like(column.type_id())) {
@@ -100,7 +102,10 @@ void Sink::Begin() {
   }
   parquet_ = OrThrow(parquet::arrow::FileWriter::Open(
       *schema_, arrow::default_memory_pool(), stream_,
-      parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build(),
+      parquet::WriterProperties::Builder()
+          .compression(parquet::Compression::SNAPPY)
+          ->dictionary_pagesize_limit(kDictionaryBytes)
+          ->build(),
       parquet::ArrowWriterProperties::Builder().store_schema()->build()));
 }
 

@@ -1,6 +1,7 @@
 #include "data/validate/key_rules.h"
 
 #include <arrow/record_batch.h>
+#include <malloc.h>
 
 namespace weir::data {
 namespace {
@@ -103,6 +104,7 @@ Status KeyRules::FindRepeats(Counts& counts) {
   };
   WEIR_RETURN_IF_ERROR(spill_->Match(KeySpill::Wanted::kRepeated, pace_, visit));
   spill_.reset();
+  malloc_trim(0);  // or else the buffers would stay beside those of the writers
   for (const Counts& share : duplicates) counts.Add(share);
   WEIR_RETURN_IF_ERROR(marks_.Flush());
   return CountRepeated(counts);
