@@ -4,7 +4,10 @@
 #include <arrow/type_traits.h>
 #include <arrow/util/key_value_metadata.h>
 
+#include <algorithm>
 #include <charconv>
+#include <map>
+#include <ranges>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -111,7 +114,7 @@ ArrowType NumberType(const DeclaredType& declared, const ArrowType& physical) {
 // Null if the contract does not say.
 ArrowType LeafType(const DeclaredType& declared) {
   using enum LogicalType;
-  const ArrowType physical = SparkType(Trim(declared.physical));
+  ArrowType physical = SparkType(Trim(declared.physical));
   const auto physical_is = [&](arrow::Type::type id) { return physical && physical->id() == id; };
   if (!declared.logical || (declared.is_temporal() && physical_is(arrow::Type::STRING))) {
     return physical;

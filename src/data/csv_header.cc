@@ -2,6 +2,11 @@
 
 #include <arrow/csv/parser.h>
 
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
 #include "base/text.h"
 #include "data/column_types.h"
 #include "data/or_throw.h"

@@ -7,6 +7,9 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
+#include <map>
+
 #include "base/text.h"
 #include "data/column_types.h"
 #include "data/csv_header.h"

@@ -4,7 +4,9 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
 #include <mutex>
+#include <unordered_map>
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -24,7 +24,7 @@ T OrThrow(arrow::Result<T> result) {
 
 // What `body` returns; if it throws, an error that starts with `what`.
 template <typename Body>
-auto Catching(std::string_view what, Body body) -> decltype(body()) {
+auto Catching(std::string_view what, const Body& body) -> decltype(body()) {
   try {
     return body();
   } catch (const std::exception& error) {

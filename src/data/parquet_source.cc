@@ -8,6 +8,8 @@
 #include <parquet/properties.h>
 #include <parquet/schema.h>
 
+#include <ranges>
+
 #include "data/column_types.h"
 #include "data/or_throw.h"
 #include "data/source.h"

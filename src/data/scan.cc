@@ -1,6 +1,7 @@
 #include "data/scan.h"
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <thread>
 

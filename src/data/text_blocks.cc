@@ -3,6 +3,8 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "data/or_throw.h"
 

@@ -8,6 +8,7 @@
 #include <arrow/util/base64.h>
 #include <arrow/util/decimal.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/text.h"

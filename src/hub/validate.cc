@@ -23,7 +23,7 @@ Result<fs::path> FindContract(std::string_view name, const fs::path& store) {
   if (!opened) {
     return Fail(ErrorKind::kNotFound, "{}: no such file, and no store here to hold that id", name);
   }
-  const fs::path file = opened->root() / "contracts" / Format("{}.odcs.yaml", name);
+  fs::path file = opened->root() / "contracts" / Format("{}.odcs.yaml", name);
   if (!name.contains('/') && IsFile(file)) return file;
   return Fail(ErrorKind::kNotFound, "{}: no such file, and no contract of that id in {}", name,
               (opened->root() / "contracts").string());

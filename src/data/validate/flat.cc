@@ -3,6 +3,9 @@
 #include <arrow/array.h>
 #include <arrow/record_batch.h>
 
+#include <ranges>
+#include <set>
+
 #include "data/json_values.h"
 
 namespace weir::data {

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace weir::data {
 namespace {

@@ -3,6 +3,8 @@
 #include <arrow/record_batch.h>
 #include <malloc.h>
 
+#include <algorithm>
+
 namespace weir::data {
 namespace {
 
@@ -96,7 +98,7 @@ Status KeyRules::FindRepeats(Counts& counts) {
                                  {.by_rule = std::vector<int64_t>(counts.by_rule.size())});
   const auto visit = [&](int thread, const KeyRecord& key, const KeyGroup& group) -> Status {
     if (plan_.rules[rules_[key.rule]].kind == RuleKind::kDuplicates) {
-      duplicates[thread].by_rule[rules_[key.rule]] += group.was_visited;
+      duplicates[thread].by_rule[rules_[key.rule]] += group.was_visited ? 1 : 0;
       return {};
     }
     if (key.flag) WEIR_RETURN_IF_ERROR(marks_.Set(thread, key.row, rules_.size()));

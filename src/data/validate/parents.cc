@@ -5,6 +5,10 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
+#include <ranges>
+#include <set>
+
 #include "base/text.h"
 #include "data/column_types.h"
 #include "data/or_throw.h"

@@ -7,6 +7,8 @@
 #include <arrow/datum.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 #include "data/or_throw.h"
 #include "data/sink.h"
 
@@ -52,7 +54,7 @@ Result<std::shared_ptr<arrow::ArrayData>> PassedRows::Tokenized(
     }
     return OrThrow(column.Finish())->data();
   }
-  const std::shared_ptr<arrow::ArrayData> copy = data->Copy();
+  std::shared_ptr<arrow::ArrayData> copy = data->Copy();
   std::shared_ptr<arrow::ArrayData>* child = &copy->child_data.front();
   if (path[0].kind == Step::Kind::kField) {
     const auto& record = static_cast<const arrow::StructType&>(*data->type);

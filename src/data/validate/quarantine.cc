@@ -6,7 +6,9 @@
 #include <arrow/record_batch.h>
 #include <arrow/scalar.h>
 
+#include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "data/json_values.h"
 #include "data/or_throw.h"

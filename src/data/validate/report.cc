@@ -1,5 +1,7 @@
 #include "data/validate/report.h"
 
+#include <algorithm>
+
 #include "data/validate/judge.h"
 
 namespace weir::data {

@@ -1,5 +1,6 @@
 #include "data/validate/row_marks.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace weir::data {
@@ -10,7 +11,7 @@ constexpr uint64_t kPageBytes = 4096;
 
 }  // namespace
 
-Status RowMarks::Set(int thread, int64_t row, size_t mark) {
+Status RowMarks::Set(int thread, uint64_t row, size_t mark) {
   std::vector<uint64_t>& bits = pending_[thread];
   bits.push_back(8 * row_bytes_ * row + mark);
   return bits.size() < kMaxPending ? Status() : Store(bits);

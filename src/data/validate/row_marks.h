@@ -17,7 +17,7 @@ class RowMarks {
   // `marks` is how many a row can have.
   RowMarks(size_t marks, int threads) : row_bytes_((marks + 7) / 8), pending_(threads) {}
 
-  Status Set(int thread, int64_t row, size_t mark);
+  Status Set(int thread, uint64_t row, size_t mark);
   // Makes what was set visible. No thread may be setting.
   Status Flush();
 

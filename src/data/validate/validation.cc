@@ -3,6 +3,11 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
 #include "base/text.h"
 #include "data/column_types.h"
 #include "data/or_throw.h"

@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <map>
 #include <mutex>
 #include <random>
+#include <set>
 
 #include "data/validate/key_spill.h"
 #include "data/validate/row_marks.h"
@@ -11,7 +14,7 @@ namespace {
 
 // Limits so small that every bucket goes to disk and is dealt again, with one key that is common.
 TEST(KeySpill, FindsEveryGroupInLittleMemory) {
-  std::mt19937_64 random(7);
+  std::mt19937_64 random(7);  // NOLINT(bugprone-random-generator-seed)
   std::vector<Digest> keys(5000);
   for (Digest& key : keys) key = {random(), random()};
   KeySpill spill(2, {.buffered_records = 4096, .table_slots = 16});
@@ -41,7 +44,7 @@ TEST(KeySpill, FindsEveryGroupInLittleMemory) {
 }
 
 TEST(RowMarks, ReadsBackInOrderWhatWasSetInAny) {
-  std::mt19937_64 random(11);
+  std::mt19937_64 random(11);  // NOLINT(bugprone-random-generator-seed)
   RowMarks marks(19, 2);
   std::set<std::pair<int64_t, size_t>> expected;
   for (int i = 0; i < 5000; ++i) {

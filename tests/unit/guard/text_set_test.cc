@@ -2,13 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace weir {
 namespace {
 
 TEST(TextSet, AgreesWithASearch) {
-  std::mt19937 random(3);
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
   const auto text = [&] {
     std::string made(random() % 10, '\0');
     for (char& c : made) c = random() % 4 == 0 ? '\xff' : '\0';
