@@ -28,11 +28,16 @@ need_spark() {
   once "$TOOLS/stamps/spark-$1" "${pair[*]}" install_spark "$1" "${pair[@]:1}"
 }
 
-# use_spark NAME: makes `import pyspark` find that pair, and `import weir_spark` its jar.
+# enter_spark NAME: makes `import pyspark` find that pair, and `import weir_spark` the jars.
+enter_spark() {
+  export SPARK_HOME=$TOOLS/spark/$1/pyspark SPARK_LOCAL_IP=127.0.0.1
+  export PYTHONPATH=$ROOT/build/python:$TOOLS/spark/$1 PYSPARK_PYTHON=python
+}
+
+# use_spark NAME: the same, after installing the pair and building its jar.
 use_spark() {
   need_spark "$1"
   build_jar "${SPARK_PAIRS[$1]%% *}"
   stage_python
-  export SPARK_HOME=$TOOLS/spark/$1/pyspark SPARK_LOCAL_IP=127.0.0.1
-  export PYTHONPATH=$ROOT/build/python:$TOOLS/spark/$1 PYSPARK_PYTHON=python
+  enter_spark "$1"
 }

@@ -17,24 +17,48 @@ test_cli() {
   python -m pytest tests/cli "$@"
 }
 
-test_spark() {
+prepare_spark_tests() {
   need_python_tools
   build_native release weir weir_jni
   build_wheel
-  use_spark "$SPARK"
-  say "testing on Spark $SPARK"
-  PATH=$ROOT/build/bin:$PATH python -m pytest tests/spark "$@"
 }
 
-# test_all [--full]: the newest Spark gets every test, and without --full the others a subset.
-test_all() {
-  local older=(-m quick)
+# pytest_spark PAIR ARGS...
+pytest_spark() (
+  enter_spark "$1"
+  say "testing on Spark $1"
+  PATH=$ROOT/build/bin:$PATH python -m pytest tests/spark --basetemp "build/tests/spark-$1" "${@:2}"
+)
+
+test_spark() {
+  prepare_spark_tests
+  need_spark "$SPARK"
+  mkdir -p build/tests
+  pytest_spark "$SPARK" "$@"
+}
+
+# The newest Spark gets every test and, without --full, the others a subset. A Spark test keeps
+# about one core busy, so the older versions run beside the newest.
+test_every_spark() {
+  local pair older=(-m quick) newest failed=
   (($#)) && older=("$@")
+  prepare_spark_tests
+  for pair in "${!SPARK_PAIRS[@]}"; do need_spark "$pair"; done
+  mkdir -p build/tests
+  pytest_spark 4.2 "$@" >build/logs/test-spark-4.2.log 2>&1 &
+  newest=$!
+  for pair in 4.0 3.5; do pytest_spark "$pair" "${older[@]}" || failed+=" $pair"; done
+  say "waiting for the tests on Spark 4.2"
+  wait "$newest" || failed+=" 4.2"
+  cat build/logs/test-spark-4.2.log
+  [[ -z $failed ]] || die "tests failed on Spark$failed"
+}
+
+# test_all [--full]
+test_all() {
   test_unit --gtest_filter='*'
   test_cli --tb=auto
-  SPARK=4.2 test_spark "$@"
-  SPARK=4.0 test_spark "${older[@]}"
-  SPARK=3.5 test_spark "${older[@]}"
+  test_every_spark "$@"
   if (($#)); then test_sanitize --gtest_filter='*'; fi
 }
 

@@ -6,8 +6,8 @@ import org.apache.spark.sql.weir.Shim
  * The Spark and Delta pairs that Weir is tested on. It subclasses their internals, so it refuses
  * any other.
  *
- * This must also run in the jar for the wrong Scala version, hence no Scala collections: Spark
- * answers a NoClassDefFoundError by carrying on without the extension.
+ * This must also run in the jar for the wrong Scala version, hence no Scala collection and no
+ * WeirException: Spark answers a NoClassDefFoundError by carrying on without the extension.
  */
 object Versions {
   private final val Supported =
@@ -24,9 +24,9 @@ object Versions {
   def check(spark: String, delta: String, scala: String): Unit = {
     val pair = s"${minor(spark)}/${minor(delta)}/${minor(scala)}"
     if (!java.util.Arrays.asList(Shim.Pairs.split(" "): _*).contains(pair)) {
-      throw ErrorClass.UnsupportedVersion(
-        s"${Shim.Jar} does not run on Spark $spark with Delta $delta and Scala $scala. " +
-          s"Weir supports $Supported.")
+      throw new IllegalArgumentException(
+        s"[WEIR_UNSUPPORTED_VERSION] ${Shim.Jar} does not run on Spark $spark with Delta $delta " +
+          s"and Scala $scala. Weir supports $Supported.")
     }
   }
 

@@ -23,7 +23,6 @@ object ErrorClass {
   case object InvalidSetting extends ErrorClass("WEIR_INVALID_SETTING", "F0000")
   case object InvalidCommand extends ErrorClass("WEIR_INVALID_COMMAND", "42601")
   case object KernelUnavailable extends ErrorClass("WEIR_KERNEL_UNAVAILABLE", "58000")
-  case object UnsupportedVersion extends ErrorClass("WEIR_UNSUPPORTED_VERSION", "0A000")
 }
 
 /**

@@ -57,7 +57,8 @@ final class SideTable(
   private lazy val (log, catalogTable): (DeltaLog, Option[CatalogTable]) = path match {
     case Some(location) => (DeltaLog.forTable(spark, location, owner.log.options), None)
     case None =>
-      spark.sql(s"CREATE TABLE IF NOT EXISTS ${name.get} (${schema.toDDL}) USING delta")
+      val (key, value) = SideTable.Statistics
+      spark.sql(s"CREATE TABLE IF NOT EXISTS ${name.get} (${schema.toDDL}) USING delta TBLPROPERTIES ($key = $value)")
       GovernedTable.locate(spark, name.get).getOrElse(throw unfit("is not a Delta table"))
   }
 
@@ -138,7 +139,7 @@ final class SideTable(
     val txn = log.startTransaction(catalogTable, None)
     if (txn.readVersion < 0) {
       log.createLogDirectoriesIfNotExists()
-      txn.updateMetadata(Metadata(schemaString = schema.json))
+      txn.updateMetadata(Metadata(schemaString = schema.json, configuration = Map(SideTable.Statistics)))
     }
     val fits = schema.forall { wanted =>
       txn.metadata.schema.exists(f =>
@@ -174,4 +175,10 @@ final class SideTable(
 
   private def unfit(why: String): Exception = ErrorClass.InvalidSetting(
     s"${path.fold(name.get)(_.toString)} $why, so it cannot serve ${owner.name}. Set $property to another table.")
+}
+
+private object SideTable {
+
+  /** No statistics of a quarantined row's content: they would outlive its erasure in the log. */
+  val Statistics: (String, String) = "delta.dataSkippingNumIndexedCols" -> "5"
 }

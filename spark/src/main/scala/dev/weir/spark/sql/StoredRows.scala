@@ -4,7 +4,7 @@ import org.apache.spark.sql.catalyst.expressions.{Alias, AttributeReference, Exp
 import org.apache.spark.sql.catalyst.plans.logical.{LocalRelation, LogicalPlan, Project}
 
 import dev.weir.spark.{ErrorClass, Settings}
-import dev.weir.spark.kernel.{KernelSpec, Step}
+import dev.weir.spark.kernel.{Kernel, KernelSpec, Step}
 import dev.weir.spark.kernel.Step.Path
 import dev.weir.spark.plan.{Exchange, Origin, Paths, PlanLineage}
 import dev.weir.spark.table.{Binding, Stamps, TokenKernels}
@@ -22,7 +22,7 @@ private[sql] final class StoredRows(
     stored: Option[LogicalPlan],
     oldKeys: Seq[String]) {
   private val schema = binding.table.metadata.schema
-  private val keys = oldKeys ++ binding.lazyKernel.keys
+  private val keys = (oldKeys ++ binding.lazyKernel.keys).filter(_ != Kernel.SealKey)
 
   private val rows: LogicalPlan = stored.getOrElse {
     LocalRelation(
