@@ -65,7 +65,8 @@ install_toolchain() {
   local verb=create
   [[ -d $TOOLS/env/conda-meta ]] && verb=install
   say "installing the toolchain into .tools/env (about 3 GB)"
-  MAMBA_ROOT_PREFIX=$TOOLS/mamba CONDA_PKGS_DIRS=$TOOLS/mamba/pkgs CONDA_REGISTER_ENVS=false \
+  MAMBA_ROOT_PREFIX=$TOOLS/mamba CONDA_PKGS_DIRS=$TOOLS/mamba/pkgs \
+    MAMBA_REGISTER_ENVS=false CONDA_REGISTER_ENVS=false XDG_CACHE_HOME=$TOOLS/cache \
     quietly toolchain "$manager" "$verb" --yes --quiet --prefix "$TOOLS/env" \
     --override-channels --channel conda-forge "${packages[@]}"
 }

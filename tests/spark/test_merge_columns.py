@@ -24,7 +24,6 @@ EVOLVE = {"spark.databricks.delta.schema.autoMerge.enabled": "true"}
 INSERT = "WHEN NOT MATCHED THEN INSERT"
 
 
-@pytest.mark.quick
 def test_every_mismatch_is_listed_before_the_source_is_read(spark):
     columns = [*people(), column("tier", "string", required=True), column("vip", "boolean")]
     table = Table(spark, "id INT, ssn STRING, age STRING, note STRING, vip BOOLEAN", columns)

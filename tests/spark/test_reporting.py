@@ -197,7 +197,6 @@ def test_the_side_tables_can_be_a_name_or_a_path_and_a_bad_quarantine_fails_the_
     assert table.rows() == []
 
 
-@pytest.mark.quick
 def test_explain_shows_the_contract_and_changes_nothing(spark):
     table = Table(spark)
     [(plan,)] = table.sql("EXPLAIN " + table.merge_sql([(1, ssn(1), -1)]))

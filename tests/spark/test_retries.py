@@ -47,7 +47,6 @@ class Interruption:
         self.watcher.join()
 
 
-@pytest.mark.quick
 def test_counts_are_exact_when_tasks_are_retried(spark):
     """5864."""
 
@@ -77,7 +76,7 @@ def test_lost_blocks_stage_again_without_doubling_the_quarantine(spark, tmp_path
     # Delta evaluates this condition after the quarantine has committed, and before its last pass.
     with Interruption(spark, tmp_path, lose_blocks):
         table.merge(ROWS, on="t.id = s.id AND interrupt(t.age) = 0")
-    assert "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND" in (folder / "spark.log").read_text()
+    assert "Checkpoint block rdd_" in (folder / "spark.log").read_text()
     assert table.rows("id, age") == [(1, 1)]
     assert table.reasons() == {2: ["age minimum"]}
     assert [row["operation"] for row in table.audit()] == ["APPEND", "MERGE"]

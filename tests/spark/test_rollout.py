@@ -63,7 +63,6 @@ def test_observe_is_refused_on_a_table_that_holds_tokens_and_settings_are_spelt_
         table.sql("WEIR ADOPT {t} CONTRACT '../elsewhere'")
 
 
-@pytest.mark.quick
 def test_check_is_a_dry_run(spark):
     table = Table(spark, rows=ROWS[:1])
     [merge] = table.sql(

@@ -22,6 +22,7 @@ from support.spark import (
     refused,
     session_with,
     settings,
+    ssn,
 )
 from support.tokens import ff1
 
@@ -96,7 +97,7 @@ GOVERNED = {
     "streaming sink": (Target.stream, INSERTED),
 }
 
-# With the extension each is refused. Without it, the seal stops none of them.
+# With the extension each is refused. Without it, the seal stops only those in STOPPED_BY_SEAL.
 REFUSED = {
     "REPLACE AS SELECT": sql("REPLACE TABLE {t} USING delta AS SELECT * FROM s"),
     "REPLACE": sql("CREATE OR REPLACE TABLE {t} (id INT) USING delta"),
@@ -124,6 +125,7 @@ REFUSED = {
         "CREATE TABLE {t}_new USING delta TBLPROPERTIES ('weir.contract' = 'c') AS SELECT * FROM s"
     ),
 }
+STOPPED_BY_SEAL = {"saveAsTable at its path", "overwriteSchema"}
 ON_EVERY_SPARK = [
     "INSERT",
     "overwrite by name",
@@ -143,6 +145,10 @@ def template(spark):
     arriving.mkdir()
     (arriving / "rows.csv").write_text(f"2,{CANARY},20\n3,{BAD_CANARY},30\n")
     yield table
+    executions = spark._jsparkSession.sharedState().statusStore().executionsList()
+    plans = [executions.apply(i).physicalPlanDescription() for i in range(executions.size())]
+    assert any("WeirGoverned" in plan for plan in plans)
+    assert not [plan for plan in plans if CANARY in plan or BAD_CANARY in plan]
     assert (
         files_holding(table.path.parents[1], CANARY)
         == files_holding(table.path.parents[1], BAD_CANARY)
@@ -198,6 +204,24 @@ def test_without_the_extension_every_write_fails_and_reads_work(spark, template)
         assert other.sql("SELECT count(*) FROM without VERSION AS OF 2").first()[0] == 1
 
 
+def test_without_the_extension_the_seal_stops_maintenance_but_not_intent(spark, template):
+    stopped = set()
+    maintenance = {"OPTIMIZE": sql("OPTIMIZE {t} ZORDER BY (id)"), "DELETE": sql("DELETE FROM {t} WHERE age = 10")}
+    with session_with(spark, "io.delta.sql.DeltaSparkSessionExtension") as other:
+        other.sql(f"CREATE TABLE donor USING delta LOCATION '{template.path.with_name('donor')}'")
+        for kind, write in (REFUSED | maintenance).items():
+            target = Target(other, template, name_for(kind, "intent"))
+            try:
+                write(target)
+            except Exception as error:
+                if "weir_seal" not in str(error):
+                    raise
+                stopped.add(kind)
+            for folder in target.path.parent.glob(f"{target.name}*"):
+                shutil.rmtree(folder)
+    assert stopped == STOPPED_BY_SEAL | set(maintenance)
+
+
 def test_delta_rs_reads_the_table_and_cannot_write_it(spark, template):
     target = Target(spark, template, "rust")
     rows = pyarrow.table(
@@ -241,6 +265,14 @@ def test_maintenance_works_with_the_extension_and_tokenizes_nothing_twice(spark,
     assert (target.stored(), target.commits()) == (REPLACED, 7)
     assert spark.sql("WEIR VERIFY maintained").where("version > 2").collect() == []
 
+    target.sql("ALTER TABLE {t} SET TBLPROPERTIES (delta.enableDeletionVectors = true)")
+    target.sql("INSERT INTO {t} SELECT /*+ COALESCE(1) */ id + 10, NULL, age FROM s")
+    target.sql("DELETE FROM {t} WHERE id = 12")
+    target.sql("REORG TABLE {t} APPLY (PURGE)")
+    target.sql("ALTER TABLE {t} ADD COLUMN note STRING")
+    target.sql("ALTER TABLE {t} ADD CONSTRAINT positive CHECK (id > 0)")
+    assert sorted(spark.table("maintained").select("id", "ssn").collect()) == [GOOD[:2], (13, None)]
+
 
 def test_an_update_whose_new_values_are_quarantined_keeps_the_old_ones(spark):
     table = Table(
@@ -257,10 +289,9 @@ def test_an_update_whose_new_values_are_quarantined_keeps_the_old_ones(spark):
 @pytest.mark.quick
 def test_a_value_that_an_insert_cannot_cast_is_quarantined(spark):
     table = Table(spark)
-    table.sql(
-        f"INSERT INTO {{t}} VALUES (1, '{CANARY}', '7'), (2, NULL, 'old'), (9999999999, NULL, '1')"
-    )
-    assert table.rows() == [(1, ff1(CANARY), 7)]
+    rows = [(1, ssn(1), "7"), (2, None, "old"), (9999999999, None, "1")]
+    table.sql("INSERT INTO {t} " + table.query(rows, "a BIGINT, b STRING, c STRING"))
+    assert table.rows() == [(1, ff1(ssn(1)), 7)]
     assert table.reasons() == {2: ["age type"], 9999999999: ["id type"]}
 
 

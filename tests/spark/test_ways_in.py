@@ -111,6 +111,14 @@ def test_spark_connect(spark, connect_port, api):
     assert_governed(table)
 
 
+def test_the_statements_take_a_path(spark):
+    table = Table(spark, governed=False, rows=ROWS)
+    spark.sql(f"WEIR ADOPT delta.`{table.path}` CONTRACT '{table.name}'")
+    assert_governed(table)
+    forgotten = spark.sql(f"WEIR FORGET delta.`{table.path}` WHERE ssn = '{ssn(2)}'").first()
+    assert (forgotten[:2], table.quarantine()) == ((0, 1), [])
+
+
 def test_a_table_without_a_contract_is_left_alone(spark):
     table = Table(spark, governed=False)
     table.merge(ROWS)

@@ -32,7 +32,7 @@ object Parts {
       }
   }
 
-  /** Any choice as `If`, or as a `Coalesce` of two. */
+  /** The same value, with a choice spelt as `If` or as a `Coalesce` of two. */
   def binary(expression: Expression): Expression = expression match {
     case CaseWhen(branches, otherwise) =>
       branches.foldRight(otherwise.getOrElse(Literal(null, expression.dataType))) {
@@ -41,7 +41,20 @@ object Parts {
     case Coalesce(values) => values.reduceRight((first, rest) => Coalesce(Seq(first, rest)))
     case nvl: Nvl => binary(nvl.replacement)
     case nvl: Nvl2 => binary(nvl.replacement)
+    case transform: ArrayTransform if copiesElements(transform) => binary(transform.argument)
     case other => other
+  }
+
+  // Delta casts a list of structs element by element, even if only their metadata differs.
+  private def copiesElements(transform: ArrayTransform): Boolean = transform.function match {
+    case LambdaFunction(body, Seq(_, index), _) =>
+      def isElement(value: Expression): Boolean = value match {
+        case Relabelled(child) => isElement(child)
+        case item: GetArrayItem => item.child.semanticEquals(transform.argument) && item.ordinal.semanticEquals(index)
+        case _ => false
+      }
+      isElement(body)
+    case _ => false
   }
 
   def mapFields(struct: CreateNamedStruct)(f: (Expression, Int) => Expression): Expression =

@@ -41,7 +41,7 @@ final class Adopt(name: String, contract: String, oldKeys: Seq[String], seals: B
         adopt(binding, txn, enforcement, attempt, keep)
       })
     }
-    spark.catalog.refreshTable(table.sql)
+    spark.catalog.refreshByPath(table.log.dataPath.toString)
     Seq(result)
   }
 

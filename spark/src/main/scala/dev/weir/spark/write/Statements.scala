@@ -153,7 +153,7 @@ final class Statements(spark: SparkSession) {
             table.metadata.configuration,
             rows,
             table.catalogTable).run(spark)
-          spark.catalog.refreshTable(table.sql)
+          spark.catalog.refreshByPath(table.log.dataPath.toString)
         }
         new Append(
           spark,
