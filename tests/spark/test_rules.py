@@ -217,24 +217,56 @@ def test_under_warn_a_value_that_cannot_be_protected_or_cast_is_still_not_writte
 def test_a_null_that_a_lenient_cast_makes_under_warn_is_still_judged(spark):
     columns = [*people()[:2], column("age", "integer", on_fail="reject", required=True)]
     table = Table(spark, columns=columns, on_fail="warn")
-    with settings(spark, {"spark.sql.storeAssignmentPolicy": "LEGACY"}), refused("WRITE_REJECTED", "required on age"):
+    with (
+        settings(spark, {"spark.sql.storeAssignmentPolicy": "LEGACY"}),
+        refused("WRITE_REJECTED", "required on age"),
+    ):
         table.merge([(1, ssn(1), "x")], ddl="id INT, ssn STRING, age STRING")
 
 
 def test_weir_validate_gives_the_rows_and_reasons_that_spark_gives(spark, tmp_path):
-    lines = ["id,ssn,age", f"1,{ssn(1)},7", "2,,", f"x,{ssn(3)},-1", "4,12,old", ",123456,1", f"6,{ssn(6)},1", f"6,{ssn(7)},2", f"1,{ssn(8)},-2"]
-    data, passed, failed = (tmp_path / name for name in ("rows.csv", "passed.jsonl", "failed.jsonl"))
+    lines = [
+        "id,ssn,age",
+        f"1,{ssn(1)},7",
+        "2,,",
+        f"x,{ssn(3)},-1",
+        "4,12,old",
+        ",123456,1",
+        f"6,{ssn(6)},1",
+        f"6,{ssn(7)},2",
+        f"1,{ssn(8)},-2",
+    ]
+    data, passed, failed = (
+        tmp_path / name for name in ("rows.csv", "passed.jsonl", "failed.jsonl")
+    )
     data.write_text("\n".join(lines))
     table = Table(spark, columns=people(primaryKey=True))
     spark.read.csv(str(data), header=True).createOrReplaceTempView("same_rows")
     table.merge("SELECT * FROM same_rows")
-    weir("validate", data, "--contract", table.contract_file, "--output", passed, "--rejects", failed, status=1)
+    weir(
+        "validate",
+        data,
+        "--contract",
+        table.contract_file,
+        "--output",
+        passed,
+        "--rejects",
+        failed,
+        status=1,
+    )
 
     def verdicts(rows):
-        return sorted((row["row"], sorted(tuple(reason.values()) for reason in row["reasons"])) for row in rows)
+        return sorted(
+            (row["row"], sorted(tuple(reason.values()) for reason in row["reasons"]))
+            for row in rows
+        )
 
-    assert verdicts(map(json.loads, failed.read_text().splitlines())) == verdicts(table.quarantine())
-    assert [tuple(json.loads(line).values()) for line in passed.read_text().splitlines()] == table.rows()
+    assert verdicts(map(json.loads, failed.read_text().splitlines())) == verdicts(
+        table.quarantine()
+    )
+    assert [
+        tuple(json.loads(line).values()) for line in passed.read_text().splitlines()
+    ] == table.rows()
     assert len(table.rows()) == 2
 
 
@@ -261,5 +293,10 @@ def test_batches_of_many_rows_and_partitions_keep_verdicts_with_their_rows(spark
     assert dict(table.rows("id, ssn")) == expected
 
     # Every row's verdict now needs its target row.
-    table.merge("SELECT id FROM range(0, 12000, 1, 2)", "WHEN MATCHED THEN UPDATE SET age = t.age - if(s.id % 500 = 3, 6, 1)")
-    assert dict(table.rows("id, age")) == {number: 5 if number % 500 == 3 else 4 for number in expected}
+    table.merge(
+        "SELECT id FROM range(0, 12000, 1, 2)",
+        "WHEN MATCHED THEN UPDATE SET age = t.age - if(s.id % 500 = 3, 6, 1)",
+    )
+    assert dict(table.rows("id, age")) == {
+        number: 5 if number % 500 == 3 else 4 for number in expected
+    }

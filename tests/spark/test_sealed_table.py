@@ -206,7 +206,10 @@ def test_without_the_extension_every_write_fails_and_reads_work(spark, template)
 
 def test_without_the_extension_the_seal_stops_maintenance_but_not_intent(spark, template):
     stopped = set()
-    maintenance = {"OPTIMIZE": sql("OPTIMIZE {t} ZORDER BY (id)"), "DELETE": sql("DELETE FROM {t} WHERE age = 10")}
+    maintenance = {
+        "OPTIMIZE": sql("OPTIMIZE {t} ZORDER BY (id)"),
+        "DELETE": sql("DELETE FROM {t} WHERE age = 10"),
+    }
     with session_with(spark, "io.delta.sql.DeltaSparkSessionExtension") as other:
         other.sql(f"CREATE TABLE donor USING delta LOCATION '{template.path.with_name('donor')}'")
         for kind, write in (REFUSED | maintenance).items():

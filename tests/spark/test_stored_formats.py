@@ -17,7 +17,15 @@ ROWS = """SELECT * FROM VALUES
     (1, '900-00-0001', 'Åsa', 'asa@example.com', 'Oslo', array('555-0101'), 30),
     (2, '900-00-0002', 'Bo', 'bo@example.com', 'Rome', array('555-0102'), -1)
     AS t(id, ssn, name, mail, city, phones, age)"""
-FIRST = (1, ff1("900-00-0001"), siv("Åsa"), digest("asa@example.com"), "O***", [ff1("555-0101")], 30)
+FIRST = (
+    1,
+    ff1("900-00-0001"),
+    siv("Åsa"),
+    digest("asa@example.com"),
+    "O***",
+    [ff1("555-0101")],
+    30,
+)
 SECOND = (2, ff1("900-00-0002"), siv("Bo"), digest("bo@example.com"), "R***", [ff1("555-0102")], -1)
 
 
@@ -32,7 +40,9 @@ def test_the_first_releases_tables_open_and_take_more_writes(spark, tmp_path):
     with settings(spark, {"spark.weir.store": str(folder)}):
         assert spark.table(table).collect() == [FIRST]
         assert spark.sql(f"WEIR VERIFY {table}").collect() == []
-        again = spark.sql(f"MERGE INTO {table} t USING ({ROWS} WHERE id = 1) s ON t.ssn = s.ssn {UPSERT}")
+        again = spark.sql(
+            f"MERGE INTO {table} t USING ({ROWS} WHERE id = 1) s ON t.ssn = s.ssn {UPSERT}"
+        )
         assert again.first().num_inserted_rows == 0
         contract.write_text(contract.read_text().replace("minimum: 0", "minimum: -1"))
         spark.sql(f"WEIR REPLAY {table}")

@@ -85,7 +85,8 @@ private[plan] final class Judge(scope: Scope) {
     if (inputs.nonEmpty) {
       val column = computed(value, Paths.ordinal(at), when)
       // A value that could not be computed is NULL for the rules only if that NULL is written.
-      val status = scope.columnsFor(column).statusOf(column).filter(_ => contract.onFail != Action.Warn)
+      val status =
+        scope.columnsFor(column).statusOf(column).filter(_ => contract.onFail != Action.Warn)
       val applies = status.fold(when)(s => Parts.both(when, EqualTo(s, Literal(Attempt.Computed))))
       val guard = Some(applies).filter(_ != TrueLiteral).map(e => scope.columnsFor(e).attempt(e))
       for (input <- inputs) {

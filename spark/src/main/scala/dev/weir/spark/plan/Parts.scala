@@ -50,7 +50,8 @@ object Parts {
     case LambdaFunction(body, Seq(_, index), _) =>
       def isElement(value: Expression): Boolean = value match {
         case Relabelled(child) => isElement(child)
-        case item: GetArrayItem => item.child.semanticEquals(transform.argument) && item.ordinal.semanticEquals(index)
+        case item: GetArrayItem =>
+          item.child.semanticEquals(transform.argument) && item.ordinal.semanticEquals(index)
         case _ => false
       }
       isElement(body)

@@ -58,7 +58,8 @@ final class SideTable(
     case Some(location) => (DeltaLog.forTable(spark, location, owner.log.options), None)
     case None =>
       val (key, value) = SideTable.Statistics
-      spark.sql(s"CREATE TABLE IF NOT EXISTS ${name.get} (${schema.toDDL}) USING delta TBLPROPERTIES ($key = $value)")
+      spark.sql(
+        s"CREATE TABLE IF NOT EXISTS ${name.get} (${schema.toDDL}) USING delta TBLPROPERTIES ($key = $value)")
       GovernedTable.locate(spark, name.get).getOrElse(throw unfit("is not a Delta table"))
   }
 
@@ -139,7 +140,8 @@ final class SideTable(
     val txn = log.startTransaction(catalogTable, None)
     if (txn.readVersion < 0) {
       log.createLogDirectoriesIfNotExists()
-      txn.updateMetadata(Metadata(schemaString = schema.json, configuration = Map(SideTable.Statistics)))
+      txn.updateMetadata(
+        Metadata(schemaString = schema.json, configuration = Map(SideTable.Statistics)))
     }
     val fits = schema.forall { wanted =>
       txn.metadata.schema.exists(f =>
