@@ -9,6 +9,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <weir.build>${project.basedir}/../build</weir.build>
+    <weir.jars>${weir.build}/jars</weir.jars>
   </properties>
 
   <profiles>
@@ -23,6 +24,20 @@
         <delta.artifact>delta-spark_4.2_2.13</delta.artifact>
         <delta.version>4.4.1</delta.version>
         <java.release>17</java.release>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.0</id>
+      <properties>
+        <spark.line>4.0</spark.line>
+        <spark.version>4.0.5</spark.version>
+        <scala.version>2.13.16</scala.version>
+        <scala.binary>2.13</scala.binary>
+        <delta.artifact>delta-spark_2.13</delta.artifact>
+        <delta.version>4.0.1</delta.version>
+        <java.release>17</java.release>
+        <!-- Apart, so that build/jars/weir-spark-4*.jar names one file: the newest Spark's. -->
+        <weir.jars>${weir.build}/jars/4.0</weir.jars>
       </properties>
     </profile>
     <profile>
@@ -100,7 +115,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
-        <configuration><outputDirectory>${weir.build}/jars</outputDirectory></configuration>
+        <configuration><outputDirectory>${weir.jars}</outputDirectory></configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

@@ -23,7 +23,7 @@ digest() {
 
 package_jar() {
   say "building the jar for Spark $1"
-  rm -rf "build/spark-$1" build/jars/weir-spark-"$1"_*.jar
+  rm -rf "build/spark-$1" build/jars/{.,*}/weir-spark-"$1"_*.jar
   quietly "jar-$1" mvn -f spark/pom.xml "-Pspark-$1" package
 }
 
@@ -38,11 +38,12 @@ stage_python() {
   cp -r python build/python
   cp LICENSE build/python
   mkdir build/python/weir_spark/jars
-  cp build/jars/*.jar build/python/weir_spark/jars
+  find build/jars -name '*.jar' -exec cp -t build/python/weir_spark/jars {} +
 }
 
 build_wheel() {
   build_jar 3.5
+  build_jar 4.0
   build_jar 4
   stage_python
   quietly wheel uv build --wheel --python "$WEIR_ENV/bin/python" --out-dir build/dist build/python

@@ -4,7 +4,7 @@
 # The line of Weir's jar, PySpark's version, Delta's, and Delta's artifacts.
 declare -A SPARK_PAIRS=(
   [3.5]="3.5 3.5.10 3.3.3 delta-spark_2.12 delta-storage"
-  [4.0]="4 4.0.5 4.0.1 delta-spark_2.13 delta-storage"
+  [4.0]="4.0 4.0.5 4.0.1 delta-spark_2.13 delta-storage"
   [4.2]="4 4.2.0 4.4.1 delta-spark_4.2_2.13 delta-storage delta-kernel-api delta-kernel-defaults delta-kernel-unitycatalog"
 )
 

@@ -20,7 +20,7 @@ _CATALOG = "spark.sql.catalog.spark_catalog"
 # For each version of Spark: the line of Weir's jar, and Delta's artifact and version.
 _PAIRS = {
     "3.5": ("3.5", "delta-spark_2.12", "3.3.3"),
-    "4.0": ("4", "delta-spark_2.13", "4.0.1"),
+    "4.0": ("4.0", "delta-spark_2.13", "4.0.1"),
     "4.2": ("4", "delta-spark_4.2_2.13", "4.4.1"),
 }
 

@@ -22,7 +22,7 @@ DELTA, SCALA = {
 
 
 def test_every_call_in_the_jar_links_on_this_pair():
-    """One jar serves several pairs, and CI runs only some of its code on the older ones."""
+    """Shows whether an existing jar could serve a new pair, without running all of its code."""
     class_path = f"{os.environ['SPARK_HOME']}/jars/*:{weir_spark.jar()}"
     command = [
         "java",

@@ -11,8 +11,8 @@ import org.apache.spark.sql.weir.Shim
  */
 object Versions {
   private final val Supported =
-    "Spark 3.5 with Delta 3.3 (weir-spark-3.5_2.12), Spark 4.0 with Delta 4.0 and " +
-      "Spark 4.2 with Delta 4.4 (weir-spark-4_2.13)"
+    "Spark 3.5 with Delta 3.3 (weir-spark-3.5_2.12), Spark 4.0 with Delta 4.0 " +
+      "(weir-spark-4.0_2.13) and Spark 4.2 with Delta 4.4 (weir-spark-4_2.13)"
 
   def checkRunning(): Unit = {
     val delta =

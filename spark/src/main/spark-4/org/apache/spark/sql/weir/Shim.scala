@@ -9,12 +9,12 @@ import org.apache.spark.sql.delta.CommittedTransaction
 import org.apache.spark.sql.delta.hooks.PostCommitHook
 import org.apache.spark.sql.execution.LogicalRDD
 
-/** All that differs between Spark lines, for Spark 4. */
+/** All that differs between Spark lines, for Spark 4.2. */
 object Shim {
   final val Jar = "weir-spark-4_2.13"
 
   /** Spark/Delta/Scala. */
-  final val Pairs = "4.0/4.0/2.13 4.2/4.4/2.13"
+  final val Pairs = "4.2/4.4/2.13"
 
   def frame(spark: SparkSession, plan: LogicalPlan): DataFrame =
     classic.Dataset.ofRows(session(spark), plan)
