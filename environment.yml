@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   - clang-tools=22.1.0
   - clang-22=22.1.0
+  - compiler-rt=22.1.0
   - shellcheck
   - gtest=1.18
   - benchmark=1.9
@@ -19,6 +20,7 @@ dependencies:
   - indicators=2.3
   - libarrow=25
   - libparquet=25
+  - libprotobuf=7.35
   - libgit2=1.9
   - libopenssl-static=3.6
   - openssl=3

@@ -52,7 +52,8 @@ fetch_micromamba() {
   mv "$file.part" "$file"
 }
 
-install_toolchain() {
+# install_packages NAME FILE: makes .tools/NAME hold what a conda environment file lists.
+install_packages() {
   [[ $(uname -sm) == "Linux x86_64" ]] || die "building Weir needs Linux on x86-64"
   local manager packages
   manager=$(type -P micromamba || type -P mamba || type -P conda || true)
@@ -61,14 +62,22 @@ install_toolchain() {
     [[ -x $manager ]] || fetch_micromamba
   fi
   # The three managers read environment files differently, but agree on a list of packages.
-  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' environment.yml)
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$2")
   local verb=create
-  [[ -d $TOOLS/env/conda-meta ]] && verb=install
-  say "installing the toolchain into .tools/env (about 3 GB)"
+  [[ -d $TOOLS/$1/conda-meta ]] && verb=install
   MAMBA_ROOT_PREFIX=$TOOLS/mamba CONDA_PKGS_DIRS=$TOOLS/mamba/pkgs \
     MAMBA_REGISTER_ENVS=false CONDA_REGISTER_ENVS=false XDG_CACHE_HOME=$TOOLS/cache \
-    quietly toolchain "$manager" "$verb" --yes --quiet --prefix "$TOOLS/env" \
+    quietly "install-$1" "$manager" "$verb" --yes --quiet --prefix "$TOOLS/$1" \
     --override-channels --channel conda-forge "${packages[@]}"
+}
+
+install_toolchain() {
+  say "installing the toolchain into .tools/env (about 3 GB)"
+  install_packages env environment.yml
+}
+
+need_servers() {
+  once "$TOOLS/stamps/servers" "$(<tests/servers.yml)" install_packages servers tests/servers.yml
 }
 
 need_toolchain() {

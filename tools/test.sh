@@ -13,6 +13,7 @@ test_sanitize() {
 
 test_cli() {
   need_python_tools
+  need_servers
   build_native release weir weir_jni
   python -m pytest tests/cli "$@"
 }

@@ -11,7 +11,8 @@ Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
   hub::ConvertRequest request{
       .target = *ParseFormatName(arguments.Value("--to")),
       .options = {.iceberg_profile = arguments.Value("--profile") == "iceberg",
-                  .contract_id = arguments.Value("--id")},
+                  .contract_id = arguments.Value("--id"),
+                  .dialect = arguments.Value("--to-dialect")},
       .strict = arguments.Has("--strict"),
       .output_file = arguments.Value("--output"),
       .losses_file = arguments.Value("--losses")};
@@ -47,7 +48,10 @@ Command ConvertCommand() {
               {.name = "--to",
                .help = "The format to write; odcs starts a contract",
                .required = true,
-               .choices = {"avro", "iceberg", "spark", "delta", "odcs"}},
+               .choices = FormatNames(/*written=*/true)},
+              {.name = "--to-dialect",
+               .help = "The dialect that --to sql writes; by default postgresql",
+               .choices = SqlDialects()},
               {.name = "-o,--output", .help = "Write to this file, not to standard output"},
               {.name = "--losses", .help = "Also write the losses to this file, as JSON"},
               {.name = "--strict",

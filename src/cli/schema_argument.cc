@@ -8,7 +8,10 @@ namespace weir::cli {
 std::vector<Option> WithSchemaOptions(std::vector<Option> options) {
   options.push_back({.name = "--from",
                      .help = "The format of a file, if it is not to be detected",
-                     .choices = {"avro", "iceberg", "spark", "delta"}});
+                     .choices = FormatNames(/*written=*/false)});
+  options.push_back({.name = "--dialect",
+                     .help = "The dialect of a SQL file, if it is not to be guessed",
+                     .choices = SqlDialects()});
   options.push_back({.name = "--name", .help = "Take one named type of the schema"});
   options.push_back(StoreOption());
   return options;
@@ -19,7 +22,8 @@ Result<hub::SchemaSource> LoadSchemaArgument(const Arguments& arguments, std::st
                         hub::LoadSchema({.argument = arguments.Value(name),
                                          .format = ParseFormatName(arguments.Value("--from")),
                                          .name = arguments.Value("--name"),
-                                         .store = arguments.Value("--store")}));
+                                         .store = arguments.Value("--store"),
+                                         .dialect = arguments.Value("--dialect")}));
   Warn(source.label, source.document.warnings);
   return source;
 }

@@ -1,5 +1,17 @@
-foreach(folder IN ITEMS common avro iceberg spark odcs)
+set(formats
+  avro
+
+  iceberg
+
+  spark
+
+  odcs
+)
+
+add_subdirectory(common)
+foreach(folder IN LISTS formats)
   add_subdirectory(${folder})
 endforeach()
 
-weir_library(USES formats/avro formats/iceberg formats/spark formats/odcs)
+list(TRANSFORM formats PREPEND formats/)
+weir_library(USES ${formats})

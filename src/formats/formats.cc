@@ -1,40 +1,23 @@
 #include "formats/formats.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
-#include "base/limits.h"
 #include "base/text.h"
-#include "formats/avro/avro.h"
-#include "formats/common/normalize.h"
+#include "formats/all_codecs.h"
 #include "formats/detect.h"
-#include "formats/iceberg/iceberg.h"
-#include "formats/odcs/writer.h"
-#include "formats/spark/reader.h"
-#include "formats/spark/writer.h"
 
 namespace weir {
 namespace {
 
-struct Codec {
-  std::string_view name;
-  Result<Reading> (*read)(const Json&);  // null, like `normalize`, if it is only written
-  Json (*normalize)(const Json&);
-  Result<Conversion> (*write)(const Schema&, const WriteOptions&);
+class NoImports : public Importer {
+  Result<ImportedFile> ByPath(std::string_view path, std::string_view /*from*/) override {
+    return ById(path);
+  }
+  Result<ImportedFile> ById(std::string_view id) override {
+    return Fail(ErrorKind::kNotFound, "{} was not found", id);
+  }
 };
-
-// In the order of SchemaFormat.
-constexpr std::array<Codec, 4> kCodecs = {{
-    {"avro", avro::Read, avro::Normalize, avro::Write},
-    {"iceberg", iceberg::Read, NormalizeTableSchema,
-     [](const Schema& schema, const WriteOptions&) { return iceberg::Write(schema); }},
-    {"spark", spark::Read, NormalizeTableSchema,
-     [](const Schema& schema, const WriteOptions&) { return spark::Write(schema); }},
-    {"odcs", nullptr, nullptr, odcs::Write},
-}};
-
-const Codec& CodecOf(SchemaFormat format) { return kCodecs[static_cast<size_t>(format)]; }
 
 // "orders" for "a/orders.spark.json", and for a commit in "orders/_delta_log".
 std::string NameFromFile(const std::filesystem::path& file) {
@@ -50,34 +33,53 @@ std::string_view FormatName(SchemaFormat format) { return CodecOf(format).name; 
 
 std::optional<SchemaFormat> ParseFormatName(std::string_view name) {
   if (EqualsIgnoringCase(name, "delta")) return SchemaFormat::kSpark;
-  const auto* const found = std::ranges::find(kCodecs, ToLower(name), &Codec::name);
-  if (found == kCodecs.end()) return std::nullopt;
-  return static_cast<SchemaFormat>(found - kCodecs.begin());
+  const auto found = std::ranges::find(AllCodecs(), ToLower(name), &Codec::name);
+  return found == AllCodecs().end() ? std::nullopt : std::optional(found->format);
+}
+
+std::vector<std::string> FormatNames(bool written) {
+  std::vector<std::string> names = {"delta"};
+  for (const Codec& codec : AllCodecs()) {
+    if (!written || codec.write != nullptr) names.emplace_back(codec.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> SqlDialects() {
+  return {"postgresql", "mysql", "snowflake", "bigquery", "redshift", "spark", "hive"};
 }
 
 Result<Document> ReadSchema(std::string_view bytes, const ReadOptions& options) {
-  if (bytes.size() > kMaxSchemaBytes) {
-    return Fail(ErrorKind::kLimit, "larger than the limit of {} MiB", kMaxSchemaBytes >> 20);
-  }
-  WEIR_RETURN_IF_ERROR(RefuseUnreadKinds(bytes, options));
-  WEIR_ASSIGN_OR_RETURN(std::string text, DecodeText(bytes));
-  WEIR_ASSIGN_OR_RETURN(const Json json, ParseDocument(text));
-  WEIR_ASSIGN_OR_RETURN(const SchemaFormat format, DetectFormat(json, options));
-  WEIR_ASSIGN_OR_RETURN(Reading reading, CodecOf(format).read(json));
+  Input input(bytes, options.file_name);
+  WEIR_ASSIGN_OR_RETURN(const SchemaFormat format,
+                        options.format ? *options.format : DetectFormat(input));
+  const Codec& codec = CodecOf(format);
+  if (codec.read == nullptr) return Fail(ErrorKind::kUnsupported, "{} is not read", codec.name);
+  NoImports none;
+  WEIR_ASSIGN_OR_RETURN(
+      Reading reading,
+      codec.read(input, {options.importer != nullptr ? *options.importer : none, options.dialect}));
   if (reading.schema.name.empty()) reading.schema.name = NameFromFile(options.file_name);
-  return Document{std::move(reading), format, std::move(text)};
+  const bool is_binary =
+      std::ranges::any_of(codec.magic, [&](auto magic) { return bytes.starts_with(magic); });
+  return Document{std::move(reading), format, is_binary ? "" : input.Text().value_or("")};
 }
 
 std::string NormalizedText(const Document& document) {
-  return ToJson(CodecOf(document.format).normalize(document.source));
+  const auto normalize = CodecOf(document.format).normalize;
+  return normalize == nullptr ? ToJson(document.source) : ToJson(normalize(document.source));
 }
 
 Result<Conversion> WriteSchema(const Schema& schema, SchemaFormat format,
                                const WriteOptions& options) {
-  WEIR_ASSIGN_OR_RETURN(Conversion conversion, CodecOf(format).write(schema, options));
-  if (CodecOf(format).read != nullptr) {
-    WEIR_RETURN_IF_ERROR(In(Format("it would not be valid as {}", FormatName(format)),
-                            ReadSchema(conversion.text, {.format = format})));
+  const Codec& codec = CodecOf(format);
+  if (codec.write == nullptr) return Fail(ErrorKind::kUnsupported, "{} is only read", codec.name);
+  WEIR_ASSIGN_OR_RETURN(Conversion conversion, codec.write(schema, options));
+  if (codec.read != nullptr) {
+    const std::string dialect = options.dialect.empty() ? "postgresql" : options.dialect;
+    WEIR_RETURN_IF_ERROR(In(Format("it would not be valid as {}", codec.name),
+                            ReadSchema(conversion.text, {.format = format, .dialect = dialect})));
   }
   return conversion;
 }

@@ -7,28 +7,31 @@
 #include <vector>
 
 #include "base/result.h"
-#include "formats/common/reading.h"
-#include "formats/common/writing.h"
+#include "formats/common/codec.h"
 #include "schema/schema.h"
 
 namespace weir {
 
-enum class SchemaFormat { kAvro, kIceberg, kSpark, kOdcs };
-
-// "avro", "iceberg", "spark", "odcs".
+// As --from and --to spell it: "avro", "jsonschema".
 std::string_view FormatName(SchemaFormat format);
 // In any letter case. "delta" is Spark.
 std::optional<SchemaFormat> ParseFormatName(std::string_view name);
 
+// Each that ParseFormatName takes; with `written`, only those that Weir writes.
+std::vector<std::string> FormatNames(bool written);
+std::vector<std::string> SqlDialects();
+
 struct ReadOptions {
   std::optional<SchemaFormat> format;  // if absent, detected from the file's name and content
   std::string file_name;               // also names a schema that has no name of its own
+  std::string dialect;                 // of SQL; if empty, guessed
+  Importer* importer = nullptr;        // if null, no other file is found
 };
 
 // The `schema`, `source` and `warnings` of a Reading, and where they came from.
 struct Document : Reading {
   SchemaFormat format = SchemaFormat::kAvro;
-  std::string text;  // the whole file as UTF-8, without a byte order mark
+  std::string text;  // the whole file as UTF-8, without a byte order mark; empty if it is binary
 };
 
 // `bytes` is a file as it was saved. Besides a bare schema it may be Iceberg table or view

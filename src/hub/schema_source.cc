@@ -12,7 +12,7 @@ Result<SchemaSource> LoadFile(const SchemaRequest& request) {
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(request.argument));
   WEIR_ASSIGN_OR_RETURN(
       Document document,
-      In(request.argument, ReadSchema(bytes, {request.format, request.argument})));
+      In(request.argument, ReadSchema(bytes, {request.format, request.argument, request.dialect})));
   return SchemaSource{
       .document = std::move(document), .label = request.argument, .platform = "file"};
 }
@@ -51,7 +51,7 @@ Result<SchemaSource> Load(const SchemaRequest& request) {
 
 // `name` is a type's full name, or its short one if no other type has that.
 Status SelectType(std::string_view name, Schema& schema) {
-  if (name == schema.name) return {};
+  if (name == schema.name && schema.parts.empty()) return {};
   std::vector<std::string> matches;
   std::vector<std::string_view> short_names = {ShortName(schema.name)};
   for (const auto& [full_name, type] : schema.named_types) {
@@ -66,6 +66,7 @@ Status SelectType(std::string_view name, Schema& schema) {
                 DidYouMean(name, short_names));
   }
   schema.name = matches.front();
+  schema.parts.clear();
   schema.root = {.type = schema.named_types.at(schema.name)};
   return {};
 }

@@ -16,6 +16,7 @@ struct SchemaRequest {
   std::optional<SchemaFormat> format;  // of a file; if absent, detected
   std::string name;                    // one named type of the schema; if empty, the whole
   std::filesystem::path store;         // if empty, the enclosing repository
+  std::string dialect;                 // of a SQL file; if empty, guessed
 };
 
 struct SchemaSource {

@@ -17,4 +17,15 @@ const std::vector<Field>& Schema::fields() const {
   return members != nullptr ? members->fields : kNone;
 }
 
+Status ForEachPart(const Schema& schema, const std::function<Status(const Schema&)>& visit) {
+  if (schema.parts.empty()) return visit(schema);
+  Schema part = {.format = schema.format, .named_types = schema.named_types};
+  for (const std::string& name : schema.parts) {
+    part.name = name;
+    part.root = {.type = schema.named_types.at(name)};
+    WEIR_RETURN_IF_ERROR(In(name, visit(part)));
+  }
+  return {};
+}
+
 }  // namespace weir

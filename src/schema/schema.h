@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -19,11 +20,29 @@ namespace weir {
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;
 
-// What a field's values must satisfy beyond their type.
+struct Bound {
+  Json value;  // spelt as schema/values.h says
+  bool exclusive = false;
+
+  bool operator==(const Bound&) const = default;
+};
+
+// What a field's values must satisfy beyond their type. schema/constraints.h lists them by name.
 struct Constraints {
-  std::optional<int64_t> max_length;    // of a string, in characters
+  std::optional<int64_t> max_length;    // of a string, in characters; of binary, in bytes
   bool padded = false;                  // to max_length, as CHAR(n) is
   std::optional<int64_t> key_position;  // in the primary key, from 1
+  std::optional<int64_t> min_length;
+  std::string pattern;  // ECMA-262, unanchored
+  std::string format;   // JSON Schema's word for a kind of string that is no type here: "email"
+  std::optional<Bound> minimum;
+  std::optional<Bound> maximum;
+  std::optional<Json> multiple_of;
+  std::optional<int64_t> min_items;  // of a list or a map
+  std::optional<int64_t> max_items;
+  bool unique_items = false;
+  bool unique = false;     // on its own, among all rows
+  std::string references;  // a foreign key of one column: "shop.customers.id"
 
   bool operator==(const Constraints&) const = default;
 };
@@ -98,7 +117,7 @@ struct MapType {
 struct UnionType {
   std::vector<TypePtr> branches;
 };
-// A struct used inside its own definition. Schema::Resolve finds it.
+// A struct that contains itself, directly or through others. Schema::Resolve finds it.
 struct RefType {
   std::string name;
 };
@@ -141,12 +160,18 @@ struct Schema {
   std::string format;  // that it was read from: "avro"
   Field root;          // usually a struct
   std::map<std::string, TypePtr, std::less<>> named_types;
+  // If the file holds several tables or types and none was chosen: their keys in `named_types`, in
+  // source order. `name` and `root` are then the first one's.
+  std::vector<std::string> parts;
 
   // The struct that a reference stands for; any other type itself.
   const Type& Resolve(const Type& type) const;
   // The root's members; empty if it is no struct.
   const std::vector<Field>& fields() const;
 };
+
+// Visits each of `schema.parts` as a schema of its own; `schema` itself if it has none.
+Status ForEachPart(const Schema& schema, const std::function<Status(const Schema&)>& visit);
 
 // For std::visit over a Shape.
 template <typename... Cases>

@@ -52,6 +52,7 @@ class Writer {
   Json WriteField(const Field& field, const Scope& scope) {
     losses_.Length(scope.path, field.constraints);
     losses_.Key(scope.path, field.constraints);
+    losses_.Rules(scope.path, field.constraints);
     std::vector<Json> branches;
     if (const auto* choice = field.type->As<UnionType>()) {
       for (const TypePtr& branch : choice->branches) branches.push_back(WriteType(*branch, scope));

@@ -68,6 +68,11 @@ Result<std::optional<bool>> OptionalBool(const Json& object, std::string_view ke
   return object[key].AsBool();
 }
 
+bool HasAny(const Json& object, std::initializer_list<std::string_view> keys) {
+  return std::ranges::any_of(keys,
+                             [&](std::string_view key) { return object.Find(key) != nullptr; });
+}
+
 Json MembersExcept(const Json& object, std::initializer_list<std::string_view> known) {
   Json rest = Json::Object();
   for (const auto& [key, value] : object.members()) {

@@ -16,7 +16,8 @@ namespace weir {
 
 struct Reading {
   Schema schema;
-  // The schema alone, in its format's JSON: without the table metadata or log that held it.
+  // The schema alone, in its format's JSON or as its parsed tree: without the table metadata, log
+  // or data that held it.
   Json source;
   // Where the file bends its specification, and how it was taken.
   std::vector<Finding> warnings;
@@ -51,6 +52,8 @@ Result<const Json*> Require(const Json& object, std::string_view key, std::strin
 // Absent if `object` has no such member, or it is null.
 Result<std::optional<bool>> OptionalBool(const Json& object, std::string_view key,
                                          std::string_view path);
+
+bool HasAny(const Json& object, std::initializer_list<std::string_view> keys);
 
 // The members of `object` but for `known`.
 Json MembersExcept(const Json& object, std::initializer_list<std::string_view> known);

@@ -137,6 +137,7 @@ class Fitter {
     } else if (constraints.padded && !target_.holds_padding) {
       losses_.NoPlace("length", path, "the padding of CHAR");
     }
+    if (!target_.takes_value_rules) losses_.Rules(path, constraints);
     if (target_.holds_keys) return;
     losses_.Key(path, constraints);
     constraints.key_position.reset();

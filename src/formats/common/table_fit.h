@@ -25,6 +25,8 @@ struct TableTarget {
   bool holds_padding = false;
   bool holds_tags = false;
   bool holds_all_docs = false;  // the root's and elements' as well as members'
+  // The writer itself calls Losses::Rules for those that it does not hold.
+  bool takes_value_rules = false;
 };
 
 // The root of the result is a struct, beneath which is a tree without unions or references, whose

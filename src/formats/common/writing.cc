@@ -1,6 +1,9 @@
 #include "formats/common/writing.h"
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "schema/constraints.h"
 #include "schema/spelling.h"
 
 namespace weir {
@@ -34,6 +37,16 @@ void Losses::Length(std::string_view path, const Constraints& constraints) {
 
 void Losses::Key(std::string_view path, const Constraints& constraints) {
   if (constraints.key_position) NoPlace("key", path, "this field's part in the primary key");
+}
+
+void Losses::Rules(std::string_view path, const Constraints& constraints,
+                   std::span<const std::string_view> held) {
+  const Json rules = ValueRules(constraints);
+  for (const auto& [key, value] : rules.members()) {
+    if (!std::ranges::contains(held, key)) {
+      NoPlace("constraint", path, Format("the constraint {}: {}", key, ToJson(value)));
+    }
+  }
 }
 
 bool UniqueNames::Reserve(const std::string& name) {

@@ -1,6 +1,7 @@
 // What the writers share.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -14,6 +15,7 @@ namespace weir {
 struct WriteOptions {
   bool iceberg_profile = false;  // Avro as Iceberg's own files have it: fixed decimals and uuids
   std::string contract_id;       // of ODCS; if empty, the schema's name
+  std::string dialect;           // of SQL; if empty, postgresql
 };
 
 struct Conversion {
@@ -35,6 +37,9 @@ class Losses {
   void Attributes(std::string_view path, const Json& attributes);
   void Length(std::string_view path, const Constraints& constraints);
   void Key(std::string_view path, const Constraints& constraints);
+  // Each of ValueRules(constraints) but for those that the target has `held`.
+  void Rules(std::string_view path, const Constraints& constraints,
+             std::span<const std::string_view> held = {});
 
   std::vector<Finding> Take() && { return std::move(losses_); }
 

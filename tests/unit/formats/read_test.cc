@@ -37,8 +37,6 @@ TEST(Read, RefusesWhatIsInvalidWithItsCause) {
       {IcebergOf("'date'", ",'initial-default':'soon'"), "is no date"},
       {"{'commitInfo':{}}\n{'add':{}}", "no metaData"},
       {"{'commitInfo':{}}\n\n{'add':", "line 3"},
-      {"{'protocol':'Mail'}", "not supported yet"},
-      {"{'type':'object','properties':{}}", "JSON Schema is not supported yet"},
   };
   for (const auto& [text, cause] : cases)
     EXPECT_THAT(ErrorOf(TryRead(text)), HasSubstr(cause)) << text;

@@ -1,0 +1,29 @@
+#include "formats/all_codecs.h"
+
+#include <algorithm>
+
+#include "formats/avro/codec.h"
+#include "formats/iceberg/codec.h"
+#include "formats/odcs/codec.h"
+#include "formats/spark/codec.h"
+
+namespace weir {
+
+const std::vector<Codec>& AllCodecs() {
+  static const std::vector<Codec> codecs = {
+      odcs::MakeCodec(),
+
+      iceberg::MakeCodec(),
+
+      spark::MakeCodec(),
+
+      avro::MakeCodec(),  // last, since it takes any tree that has a type
+  };
+  return codecs;
+}
+
+const Codec& CodecOf(SchemaFormat format) {
+  return *std::ranges::find(AllCodecs(), format, &Codec::format);
+}
+
+}  // namespace weir

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "formats/common/codec.h"
+
+namespace weir::iceberg {
+
+Codec MakeCodec();
+
+}  // namespace weir::iceberg

@@ -1,0 +1,6 @@
+# Real servers that tests start. ./dev installs them into .tools/servers; the demo needs none.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - postgresql=18
