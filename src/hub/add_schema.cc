@@ -16,7 +16,7 @@ Result<std::string> PlatformOf(SchemaFormat format) {
       return "iceberg";
     case SchemaFormat::kSpark:
       return "delta";
-    case SchemaFormat::kOdcs:
+    default:
       break;
   }
   return Invalid("this is a contract, not a schema; commit it under contracts/");
