@@ -59,8 +59,8 @@ std::string Conclusion(const Comparison& comparison, Mode mode) {
 }
 
 Result<Outcome> Run(const Arguments& arguments) {
-  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource before, LoadSchemaArgument(arguments, "OLD"));
-  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource after, LoadSchemaArgument(arguments, "NEW"));
+  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource before, LoadOnePart(arguments, "OLD"));
+  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource after, LoadOnePart(arguments, "NEW"));
   const std::string both = Format("{} and {}", before.label, after.label);
   WEIR_ASSIGN_OR_RETURN(const Comparison comparison,
                         In(both, Compare(before.document.schema, after.document.schema)));

@@ -1,5 +1,7 @@
 #include "hub/convert.h"
 
+#include <unistd.h>
+
 #include "cli/output.h"
 #include "cli/schema_argument.h"
 #include "cli/schema_commands.h"
@@ -21,12 +23,20 @@ Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
   }
   if (arguments.Has("--id") && request.target != SchemaFormat::kOdcs)
     return Invalid("--id goes with --to odcs");
+  if (arguments.Has("--to-dialect") && request.target != SchemaFormat::kSql) {
+    return Invalid("--to-dialect goes with --to sql");
+  }
+  if (request.target == SchemaFormat::kParquet && request.output_file.empty() &&
+      isatty(STDOUT_FILENO) == 1) {
+    return Invalid("Parquet is binary, and not for a terminal; name a file with -o");
+  }
   return request;
 }
 
 Result<Outcome> Run(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::ConvertRequest request, ReadRequest(arguments));
-  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, LoadSchemaArgument(arguments, "SCHEMA"));
+  const auto load = WritesParts(request.target) ? LoadSchemaArgument : LoadOnePart;
+  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, load(arguments, "SCHEMA"));
   WEIR_ASSIGN_OR_RETURN(const hub::Converted converted, hub::Convert(source, request));
   Warn(source.label, converted.losses);
   if (converted.withheld) {

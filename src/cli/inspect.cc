@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/schema_argument.h"
 #include "cli/schema_commands.h"
+#include "schema/constraints.h"
 #include "schema/spelling.h"
 
 namespace weir::cli {
@@ -22,14 +23,19 @@ std::string Notes(const FlatField& row) {
     for (const TypePtr& branch : choice->branches) branches.push_back(BranchName(*branch));
     notes.push_back(Join(branches, " | "));
   }
-  if (row.field != nullptr && row.field->constraints.key_position) notes.emplace_back("key");
-  if (row.field != nullptr && row.field->default_value && !row.field->default_value->is_null()) {
+  if (row.field == nullptr) return Join(notes, ", ");
+  if (row.field->constraints.key_position) notes.emplace_back("key");
+  const Json rules = ValueRules(row.field->constraints);
+  for (const auto& [rule, value] : rules.members()) {
+    notes.push_back(value.is_bool() ? rule : Format("{} {}", rule, value.text()));
+  }
+  if (row.field->default_value && !row.field->default_value->is_null()) {
     notes.push_back("default " + ToJson(*row.field->default_value));
   }
   return Join(notes, ", ");
 }
 
-std::string Text(const Schema& schema, const FlatSchema& flat) {
+std::string Text(const Schema& schema, const FlatPart& flat) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(flat.fields.size());
   for (const FlatField& row : flat.fields) {
@@ -41,16 +47,18 @@ std::string Text(const Schema& schema, const FlatSchema& flat) {
                                           : "required",
                     Notes(row)});
   }
-  return Table({{Format("{} ({})", schema.name, schema.format)}}) + Table(rows);
+  return Table({{Format("{} ({})", flat.name, schema.format)}}) + Table(rows);
 }
 
 Result<Outcome> Run(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, LoadSchemaArgument(arguments, "SCHEMA"));
   const Schema& schema = source.document.schema;
-  const FlatSchema flat = Flatten(schema);
+  const FlatParts flat = FlattenParts(schema);
   Warn(source.label, flat.warnings);
   if (WantsText(arguments)) {
-    Print(Text(schema, flat));
+    for (const FlatPart& part : flat.parts) {
+      Print((&part == &flat.parts.front() ? "" : "\n") + Text(schema, part));
+    }
   } else {
     PrintReport(arguments, hub::InspectionReport(schema, flat));
   }

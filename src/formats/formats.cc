@@ -71,6 +71,8 @@ std::string NormalizedText(const Document& document) {
   return normalize == nullptr ? ToJson(document.source) : ToJson(normalize(document.source));
 }
 
+bool WritesParts(SchemaFormat format) { return CodecOf(format).writes_parts; }
+
 Result<Conversion> WriteSchema(const Schema& schema, SchemaFormat format,
                                const WriteOptions& options) {
   const Codec& codec = CodecOf(format);

@@ -44,6 +44,9 @@ Result<Document> ReadSchema(std::string_view bytes, const ReadOptions& options =
 // types, defaults, docs and other attributes count. Ids depend on it: it must never change.
 std::string NormalizedText(const Document& document);
 
+// Whether one file of the format takes all of Schema::parts. Any other gets only Schema::root.
+bool WritesParts(SchemaFormat format);
+
 // Fails where the target cannot hold the schema at all, as a table cannot hold recursion.
 Result<Conversion> WriteSchema(const Schema& schema, SchemaFormat format,
                                const WriteOptions& options = {});

@@ -1,6 +1,7 @@
 #include "hub/inspect.h"
 
 #include "formats/common/writing.h"
+#include "schema/constraints.h"
 #include "schema/spelling.h"
 
 namespace weir::hub {
@@ -17,6 +18,7 @@ void AddTypeDetails(const Type& type, Json& row) {
       interval != nullptr && !interval->range.empty()) {
     row.Add("range", interval->range);
   }
+  if (const auto* geometry = type.As<GeometryType>()) row.Add("geometry", GeometryName(*geometry));
   if (const auto* choice = type.As<UnionType>()) {
     Json branches = Json::Array();
     for (const TypePtr& branch : choice->branches) branches.Push(BranchName(*branch));
@@ -27,6 +29,10 @@ void AddTypeDetails(const Type& type, Json& row) {
 void AddFieldDetails(const Field& field, Json& row) {
   if (field.constraints.max_length) row.Add("length", *field.constraints.max_length);
   if (field.constraints.key_position) row.Add("key_position", *field.constraints.key_position);
+  if (field.constraints.padded) row.Add("padded", true);
+  if (Json rules = ValueRules(field.constraints); !rules.members().empty()) {
+    row.Add("constraints", std::move(rules));
+  }
   if (field.id) row.Add("id", *field.id);
   if (field.default_value) row.Add("default", *field.default_value);
   if (!field.aliases.empty()) row.Add("aliases", StringList(field.aliases));
@@ -35,11 +41,9 @@ void AddFieldDetails(const Field& field, Json& row) {
   if (!field.source_type.empty()) row.Add("source_type", field.source_type);
 }
 
-}  // namespace
-
-Json InspectionReport(const Schema& schema, const FlatSchema& flat) {
+Json Rows(const std::vector<FlatField>& fields) {
   Json rows = Json::Array();
-  for (const auto& [path, field, type] : flat.fields) {
+  for (const auto& [path, field, type] : fields) {
     Json row = Json::Object({{"path", path},
                              {"type", TypeName(*type)},
                              {"nullable", field == nullptr || field->nullable}});
@@ -47,10 +51,20 @@ Json InspectionReport(const Schema& schema, const FlatSchema& flat) {
     if (field != nullptr) AddFieldDetails(*field, row);
     rows.Push(std::move(row));
   }
-  Json one = Json::Object({{"name", schema.name}, {"format", schema.format}});
-  one.Add("fields", std::move(rows));
+  return rows;
+}
+
+}  // namespace
+
+Json InspectionReport(const Schema& schema, const FlatParts& flat) {
   Json schemas = Json::Array();
-  schemas.Push(std::move(one));
+  for (const FlatPart& part : flat.parts) {
+    Json one = Json::Object({{"name", part.name}, {"format", schema.format}});
+    const std::string& doc = part.root->doc.empty() ? part.root->type->doc : part.root->doc;
+    if (!doc.empty()) one.Add("doc", doc);
+    one.Add("fields", Rows(part.fields));
+    schemas.Push(std::move(one));
+  }
   Json report = Json::Object();
   report.Add("schemas", std::move(schemas));
   return report;

@@ -1,35 +1,44 @@
 #include "hub/schema_source.h"
 
-#include "base/text.h"
-#include "io/file.h"
-#include "schema/spelling.h"
-#include "store/store.h"
+#include "hub/file_imports.h"
+#include "hub/settings.h"
+#include "io/file_bytes.h"
+#include "schema/parts.h"
 
 namespace weir::hub {
 namespace {
 
 Result<SchemaSource> LoadFile(const SchemaRequest& request) {
-  WEIR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(request.argument));
+  const std::string& file = request.argument;
+  WEIR_ASSIGN_OR_RETURN(const FileBytes bytes, FileBytes::Open(file));
+  WEIR_ASSIGN_OR_RETURN(FileImports imports,
+                        FileImports::For(file, {request.import_folders,
+                                                [&] { return OpenStoreIfAny(request.store); }}));
   WEIR_ASSIGN_OR_RETURN(
       Document document,
-      In(request.argument, ReadSchema(bytes, {request.format, request.argument, request.dialect})));
-  return SchemaSource{
-      .document = std::move(document), .label = request.argument, .platform = "file"};
+      In(file, ReadSchema(bytes.view(), {request.format, file, request.dialect, &imports})));
+  return SchemaSource{.document = std::move(document), .label = file, .platform = "file"};
 }
 
-Result<store::Version> FindStored(const SchemaRequest& request) {
+struct Stored {
+  store::Store store;
+  store::Version version;
+};
+
+Result<Stored> FindStored(const SchemaRequest& request) {
   WEIR_ASSIGN_OR_RETURN(const store::Reference reference, store::ParseReference(request.argument));
-  WEIR_ASSIGN_OR_RETURN(const store::Store stored, store::Store::Open(request.store));
-  return stored.Resolve(reference);
+  WEIR_ASSIGN_OR_RETURN(store::Store opened, store::Store::Open(request.store));
+  WEIR_ASSIGN_OR_RETURN(store::Version version, opened.Resolve(reference));
+  return Stored{std::move(opened), std::move(version)};
 }
 
-Result<SchemaSource> LoadStored(const store::Version& version) {
-  WEIR_ASSIGN_OR_RETURN(
-      Document document,
-      In(version.path, ReadSchema(version.text, {.format = ParseFormatName(version.format)})));
-  if (document.schema.root.type->name.empty()) document.schema.name = version.subject.name;
+Result<SchemaSource> LoadStored(const Stored& stored) {
+  const store::Version& version = stored.version;
+  WEIR_ASSIGN_OR_RETURN(Document document, ReadStored(stored.store, version));
+  Schema& schema = document.schema;
+  if (schema.root.type->name.empty() && schema.parts.empty()) schema.name = version.subject.name;
   return SchemaSource{.document = std::move(document),
-                      .label = Format("{}@{}", version.subject.DisplayName(), version.number),
+                      .label = version.Label(),
                       .platform = version.subject.platform,
                       .subject = version.subject.name,
                       .version = version.number};
@@ -42,33 +51,11 @@ Result<SchemaSource> Load(const SchemaRequest& request) {
   const bool is_folder = std::filesystem::is_directory(status);
   if ((exists(status) && !is_folder) || unknown == std::errc::permission_denied)
     return LoadFile(request);
-  const Result<store::Version> version = FindStored(request);
+  const Result<Stored> version = FindStored(request);
   if (version) return LoadStored(*version);
   return Fail(version.error().kind, "{}: {}, and {}", request.argument,
               is_folder ? "it is a folder (for a table, see 'weir import')" : "no such file",
               version.error().message);
-}
-
-// `name` is a type's full name, or its short one if no other type has that.
-Status SelectType(std::string_view name, Schema& schema) {
-  if (name == schema.name && schema.parts.empty()) return {};
-  std::vector<std::string> matches;
-  std::vector<std::string_view> short_names = {ShortName(schema.name)};
-  for (const auto& [full_name, type] : schema.named_types) {
-    short_names.push_back(ShortName(full_name));
-    if (short_names.back() == name) matches.push_back(full_name);
-  }
-  if (schema.named_types.contains(name)) matches = {std::string(name)};
-  if (matches.size() > 1) return Invalid("'{}' may be any of {}", name, Join(matches, ", "));
-  if (matches.empty()) {
-    if (name == short_names.front()) return {};
-    return Fail(ErrorKind::kNotFound, "it has no type named '{}'{}", name,
-                DidYouMean(name, short_names));
-  }
-  schema.name = matches.front();
-  schema.parts.clear();
-  schema.root = {.type = schema.named_types.at(schema.name)};
-  return {};
 }
 
 }  // namespace
@@ -76,9 +63,25 @@ Status SelectType(std::string_view name, Schema& schema) {
 Result<SchemaSource> LoadSchema(const SchemaRequest& request) {
   WEIR_ASSIGN_OR_RETURN(SchemaSource source, Load(request));
   if (!request.name.empty()) {
-    WEIR_RETURN_IF_ERROR(In(source.label, SelectType(request.name, source.document.schema)));
+    WEIR_RETURN_IF_ERROR(In(source.label, SelectPart(request.name, source.document.schema)));
   }
   return source;
+}
+
+Result<std::vector<Finding>> ChoosePart(SchemaSource& source) {
+  Schema& schema = source.document.schema;
+  const size_t count = schema.parts.size();
+  if (count == 0) return {};
+  const std::vector<std::string> outermost = OutermostParts(schema);
+  if (outermost.size() != 1) {
+    return Invalid("{}: it holds {} tables or types; choose one with --name: {}", source.label,
+                   count, ListNames(schema.parts));
+  }
+  WEIR_RETURN_IF_ERROR(SelectPart(outermost.front(), schema));
+  return std::vector<Finding>{
+      {"part_chosen", "",
+       Format("took {}, the only one of its {} types that no other uses; --name takes another",
+              schema.name, count)}};
 }
 
 }  // namespace weir::hub

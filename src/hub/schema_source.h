@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/result.h"
 #include "formats/formats.h"
@@ -17,6 +18,7 @@ struct SchemaRequest {
   std::string name;                    // one named type of the schema; if empty, the whole
   std::filesystem::path store;         // if empty, the enclosing repository
   std::string dialect;                 // of a SQL file; if empty, guessed
+  std::vector<std::filesystem::path> import_folders;
 };
 
 struct SchemaSource {
@@ -28,5 +30,9 @@ struct SchemaSource {
 };
 
 Result<SchemaSource> LoadSchema(const SchemaRequest& request);
+
+// For what takes one table or type. Of several, it chooses the only one that no other uses, and
+// returns a note that says so; if there is no such one, it fails with their names.
+Result<std::vector<Finding>> ChoosePart(SchemaSource& source);
 
 }  // namespace weir::hub

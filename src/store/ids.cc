@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "store/layout.h"
+#include "store/sha256.h"
 
 namespace weir::store {
 namespace {
@@ -23,14 +24,40 @@ Result<std::vector<int>> TakenIds(const Snapshot& files) {
   return ids;
 }
 
-}  // namespace
+// Stored in the ids' files: it must never change.
+std::string Hash(const Content& content) {
+  std::string text = content.format + '\n' + content.normalized_text;
+  for (const auto& [name, target] : content.dependencies) {
+    text += '\n' + ToJson(Json::Array({name, *target.context, target.subject, *target.version}));
+  }
+  return Sha256(text);
+}
 
-Result<int> AssignId(Snapshot& files, const std::string& hash, const Reference& holder) {
-  WEIR_ASSIGN_OR_RETURN(const std::vector<int> taken, TakenIds(files));
+Result<std::optional<int>> FindId(const Snapshot& files, const std::vector<int>& taken,
+                                  const std::string& hash) {
   for (const int id : taken) {
     WEIR_ASSIGN_OR_RETURN(const Json record, files.ReadObject(IdPath(id)));
     if (record["hash"].text() == hash) return id;
   }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::optional<Reference>> FindHolder(const Snapshot& files, const Content& content) {
+  WEIR_ASSIGN_OR_RETURN(const std::vector<int> taken, TakenIds(files));
+  WEIR_ASSIGN_OR_RETURN(const std::optional<int> id, FindId(files, taken, Hash(content)));
+  if (!id) return std::nullopt;
+  WEIR_ASSIGN_OR_RETURN(const Json record, files.ReadObject(IdPath(*id)));
+  return Reference{record["context"].text(), record["subject"].text(),
+                   ParsePositive(record["version"].text())};
+}
+
+Result<int> AssignId(Snapshot& files, const Content& content, const Reference& holder) {
+  const std::string hash = Hash(content);
+  WEIR_ASSIGN_OR_RETURN(const std::vector<int> taken, TakenIds(files));
+  WEIR_ASSIGN_OR_RETURN(const std::optional<int> id, FindId(files, taken, hash));
+  if (id) return *id;
   const int last = std::max(kFirstId - 1, taken.empty() ? 0 : taken.back());
   // Kafka's wire format has four bytes for an id.
   if (last == std::numeric_limits<int32_t>::max()) {

@@ -6,12 +6,15 @@
 
 #include "store/reference.h"
 #include "store/snapshot.h"
+#include "store/store.h"
 
 namespace weir::store {
 
 inline constexpr int kFirstId = 10001;
 
-// The id of the content with `hash`. Content that is new takes the next id, in `holder`'s name.
-Result<int> AssignId(Snapshot& files, const std::string& hash, const Reference& holder);
+// Content that is new takes the next id, in `holder`'s name.
+Result<int> AssignId(Snapshot& files, const Content& content, const Reference& holder);
+
+Result<std::optional<Reference>> FindHolder(const Snapshot& files, const Content& content);
 
 }  // namespace weir::store

@@ -91,6 +91,8 @@ std::optional<int> VersionOfFolder(std::string_view name) {
 
 Result<std::string_view> SchemaFile(std::string_view format) {
   if (format == "avro") return "schema.avsc";
+  if (format == "protobuf") return "schema.proto";
+  if (format == "jsonschema") return "schema.json";
   if (format == "iceberg") return "schema.iceberg.json";
   if (format == "spark") return "schema.spark.json";
   return Fail(ErrorKind::kUnsupported, "this Weir does not store schemas of type '{}'", format);

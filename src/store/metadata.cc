@@ -1,5 +1,6 @@
 #include "store/metadata.h"
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 
@@ -36,6 +37,18 @@ Json Governance() {
   return governance;
 }
 
+// As in a registry, a subject without a context is in the referrer's.
+Json References(const std::vector<Dependency>& dependencies, const std::string& context) {
+  Json references = Json::Array();
+  for (const auto& [name, target] : dependencies) {
+    const std::string subject =
+        target.context == context ? target.subject : ToString({target.context, target.subject});
+    references.Push(
+        Json::Object({{"name", name}, {"subject", subject}, {"version", *target.version}}));
+  }
+  return references;
+}
+
 Json Merged(Json base, const Json& given) {
   if (!base.is_object() || !given.is_object()) return given;
   for (const auto& [key, value] : given.members()) base.Set(key, Merged(base[key], value));
@@ -51,10 +64,10 @@ Json NewMetadata(const Subject& subject, const Provenance& provenance, const Jso
       {"subject", subject.name},
       {"version", provenance.number},
       {"context", subject.context},
-      {"schemaType", ToUpper(provenance.format)},
+      {"schemaType", provenance.format == "jsonschema" ? "JSON" : ToUpper(provenance.format)},
       {"platform", subject.platform},
       {"compatibilityMode", subject.mode},
-      {"references", none},
+      {"references", References(provenance.dependencies, subject.context)},
       {"tags", none},
       {"description", {}},
       {"createdAt", Timestamp(provenance.seconds)},
@@ -66,6 +79,26 @@ Json NewMetadata(const Subject& subject, const Provenance& provenance, const Jso
       {"governance", Governance()},
   });
   return given.is_object() ? Merged(metadata, given) : metadata;
+}
+
+std::string FormatOfSchemaType(std::string_view type) {
+  return EqualsIgnoringCase(type, "JSON") ? "jsonschema" : ToLower(type);
+}
+
+Result<std::vector<Dependency>> ReadDependencies(const Json& references,
+                                                 const std::string& context) {
+  std::vector<Dependency> dependencies;
+  for (const Json& reference : references.items()) {
+    Result<Reference> target = ParseSubjectName(reference["subject"].text());
+    const std::optional<int> version = ParsePositive(reference["version"].text());
+    if (!target || !version || !reference["name"].is_string()) {
+      return InvalidAt(reference, "a reference needs a name, a subject and a version");
+    }
+    dependencies.push_back(
+        {reference["name"].text(), {target->context.value_or(context), target->subject, version}});
+  }
+  std::ranges::sort(dependencies, {}, &Dependency::name);
+  return dependencies;
 }
 
 Json Timestamp(int64_t seconds) {

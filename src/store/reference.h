@@ -19,6 +19,14 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
+// What a stored schema takes from another, as a registry has it.
+struct Dependency {
+  std::string name;  // as the schema wrote it: an import's path, a `$ref`, an Avro full name
+  Reference target;  // with context and version
+
+  bool operator==(const Dependency&) const = default;
+};
+
 // An `@` that is followed by anything but a number or `latest` is part of the name.
 Result<Reference> ParseReference(std::string_view text);
 

@@ -4,10 +4,11 @@
 #include <tuple>
 
 #include "base/text.h"
-#include "config/config.h"
 #include "io/file.h"
+#include "store/ids.h"
 #include "store/layout.h"
 #include "store/locate.h"
+#include "store/metadata.h"
 #include "store/snapshot.h"
 
 namespace weir::store {
@@ -91,6 +92,8 @@ std::string Subject::DisplayName() const {
   return context == HomeContext(platform) ? name : ToString({context, name});
 }
 
+std::string Version::Label() const { return Format("{}@{}", subject.DisplayName(), number); }
+
 std::unexpected<Error> Ambiguous(const std::vector<Subject>& candidates) {
   std::vector<std::string> names;
   names.reserve(candidates.size());
@@ -105,19 +108,18 @@ Result<Store> Store::Open(const std::filesystem::path& folder) {
   WEIR_ASSIGN_OR_RETURN(auto repository, EnclosingRepository(folder));
   WEIR_ASSIGN_OR_RETURN(auto files, Snapshot::OfHead(std::move(repository)));
   Store store(std::move(files));
-  WEIR_RETURN_IF_ERROR(store.CheckFormat());
+  WEIR_RETURN_IF_ERROR(store.ReadConfig());
   return store;
 }
 
-Status Store::CheckFormat() const {
+Result<Config> Store::ReadConfig() const {
   Result<std::string> config = files_->Read(std::string(kConfigFile));
   if (!config && config.error().kind == ErrorKind::kNotFound) return NoStoreIn(root());
   // Settings count as soon as they are saved, so that a slip shows before it is committed.
   const std::filesystem::path saved = root() / kConfigFile;
   if (std::error_code ignored; exists(saved, ignored)) config = ReadFile(saved);
   WEIR_RETURN_IF_ERROR(config);
-  WEIR_RETURN_IF_ERROR(In(saved.string(), ParseConfig(*config)));
-  return {};
+  return In(saved.string(), ParseConfig(*config));
 }
 
 std::filesystem::path Store::root() const { return files_->repository().root(); }
@@ -163,13 +165,20 @@ Result<Version> Store::Read(const Subject& subject, int number) const {
   if (version.id == 0) return Invalid("{}: 'schemaId' must be a positive whole number", path);
 
   WEIR_ASSIGN_OR_RETURN(const auto type, In(path, RequireText(version.metadata, "schemaType")));
-  version.format = ToLower(type);
+  version.format = FormatOfSchemaType(type);
+  WEIR_ASSIGN_OR_RETURN(
+      version.dependencies,
+      In(path, ReadDependencies(version.metadata["references"], subject.context)));
   WEIR_ASSIGN_OR_RETURN(const auto file, In(path, SchemaFile(version.format)));
   version.path = Format("{}/{}", folder, file);
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, files_->Read(version.path));
   WEIR_ASSIGN_OR_RETURN(version.text, In(version.path, DecodeText(bytes)));
   LayOver(subject.settings, version.metadata);
   return version;
+}
+
+Result<std::optional<Reference>> Store::FirstHolder(const Content& content) const {
+  return FindHolder(*files_, content);
 }
 
 }  // namespace weir::store

@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "config/config.h"
 #include "store/reference.h"
 
 namespace weir::store {
@@ -34,10 +35,23 @@ struct Version {
   Subject subject;
   int number = 0;
   int id = 0;
-  std::string format;  // "avro", "iceberg" or "spark"
+  std::string format;  // as --from spells it
   std::string text;    // the source's own form, in UTF-8
   std::string path;    // of the schema's file, from the root of the repository
   Json metadata;       // metadata.json, with the current values of subject.json laid over it
+  std::vector<Dependency> dependencies;
+
+  // "orders-value@2".
+  std::string Label() const;
+};
+
+// What an id stands for.
+struct Content {
+  std::string format;
+  std::string normalized_text;
+  std::vector<Dependency> dependencies;  // by name
+
+  bool operator==(const Content&) const = default;
 };
 
 // The store as it was committed when it was opened: edits in the working tree do not show, and
@@ -51,6 +65,9 @@ class Store {
   // The root of the repository.
   std::filesystem::path root() const;
 
+  // The working tree's weir.yaml, or else the committed one. kNotFound if this is no store.
+  Result<Config> ReadConfig() const;
+
   // By name, then context.
   Result<std::vector<Subject>> Subjects() const;
 
@@ -62,13 +79,13 @@ class Store {
 
   Result<Version> Read(const Subject& subject, int number) const;
 
+  // The version that first held `content`, if any does.
+  Result<std::optional<Reference>> FirstHolder(const Content& content) const;
+
  private:
   friend class Writer;
 
   explicit Store(std::shared_ptr<Snapshot> files) : files_(std::move(files)) {}
-
-  // Fails unless the repository holds a store of a format that this build knows.
-  Status CheckFormat() const;
 
   std::shared_ptr<Snapshot> files_;
 };

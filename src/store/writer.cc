@@ -9,7 +9,6 @@
 #include "store/layout.h"
 #include "store/locate.h"
 #include "store/metadata.h"
-#include "store/sha256.h"
 #include "store/snapshot.h"
 #include "store/worktree.h"
 
@@ -56,7 +55,7 @@ Result<Writer> Writer::Begin(const std::filesystem::path& folder) {
   // Opened first without the lock, so that a repository that is no store gets no lock file.
   WEIR_ASSIGN_OR_RETURN(const Store unlocked, Store::Open(folder));
   WEIR_ASSIGN_OR_RETURN(Writer writer, Lock(unlocked.root()));
-  WEIR_RETURN_IF_ERROR(writer.store_.CheckFormat());
+  WEIR_RETURN_IF_ERROR(writer.store_.ReadConfig());
   return writer;
 }
 
@@ -69,7 +68,7 @@ Result<Writer::Initialized> Writer::Init(const std::filesystem::path& folder) {
   WEIR_RETURN_IF_ERROR(repository);
   const std::filesystem::path root = (*repository)->root();
   WEIR_ASSIGN_OR_RETURN(Writer writer, Lock(root));
-  const Status existing = writer.store_.CheckFormat();
+  const Result<Config> existing = writer.store_.ReadConfig();
   if (existing) return Initialized{root, false};
   if (existing.error().kind != ErrorKind::kNotFound) return std::unexpected(existing.error());
 
@@ -133,15 +132,16 @@ Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
   Snapshot& files = *store_.files_;
   const int number = NextVersion(subject);
   WEIR_ASSIGN_OR_RETURN(const std::string_view file, SchemaFile(version.format));
-  const std::string hash = Sha256(version.format + '\n' + version.normalized_text);
+  const Content content{version.format, version.normalized_text, version.dependencies};
   WEIR_ASSIGN_OR_RETURN(const auto identity, files.repository().Whoami());
   WEIR_ASSIGN_OR_RETURN(const int id,
-                        AssignId(files, hash, {subject.context, subject.name, number}));
+                        AssignId(files, content, {subject.context, subject.name, number}));
 
   const Json metadata = NewMetadata(subject,
                                     {.id = id,
                                      .number = number,
                                      .format = version.format,
+                                     .dependencies = version.dependencies,
                                      .author = identity.author->email,
                                      .seconds = identity.author->when.time},
                                     version.metadata);

@@ -13,11 +13,12 @@
 namespace weir::store {
 
 struct NewVersion {
-  std::string format;                       // "avro", "iceberg" or "spark"
+  std::string format;                       // as --from spells it
   std::string text;                         // a valid schema, in UTF-8
   std::string normalized_text;              // equal for schemas that are to share an id
   std::optional<std::string> derived_avro;  // a table's schema.avsc
   Json metadata;                            // keys to set in metadata.json
+  std::vector<Dependency> dependencies;     // by name
 };
 
 // Called between the steps of a commit, so that tests can fail or die at each.
