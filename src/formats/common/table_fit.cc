@@ -1,98 +1,150 @@
 #include "formats/common/table_fit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/common/reading.h"
 #include "schema/spelling.h"
 #include "schema/values.h"
-#include "schema/walk.h"
 
 namespace weir {
 namespace {
 
 enum class Role { kRoot, kMember, kElement };
 
-// Whether a default of `original` is still one of `fitted`, as it is spelt.
-bool DefaultSurvives(const Json& value, const Type& original, const Type& fitted) {
-  if (IsContainer(fitted)) return false;
-  if (IsTemporal(fitted)) return TemporalCount(fitted, value.text()).has_value();
-  if (fitted.Is<FloatType>()) return value.is_number();
-  if (fitted.Is<UuidType>()) return value.text().size() == 36;
-  if (fitted.Is<DecimalType>()) return value.is_string();
-  return original.shape.index() == fitted.shape.index() || fitted.Is<StringType>();
+bool IsWithin(const IntegerType& integer, const Json& value) {
+  const std::optional<int64_t> number = value.AsInt();
+  if (integer.bits >= 64 && !integer.is_signed) {
+    return value.is_number() && !value.text().starts_with('-') && DecimalBytes(value.text(), 0, 9);
+  }
+  if (!number || integer.bits >= 64) return number.has_value();
+  const int64_t count = int64_t{1} << integer.bits;
+  const int64_t lowest = integer.is_signed ? -count / 2 : 0;
+  return *number >= lowest && *number < lowest + count;
+}
+
+// A default of `original` as one of `fitted`, if it still means the same.
+std::optional<Json> FittedDefault(const Json& value, const Type& original, const Type& fitted) {
+  const bool is_digits = original.Is<IntegerType>() && fitted.Is<DecimalType>();
+  const Json spelt = is_digits ? Json(value.text()) : value;
+  const bool is_recoded =
+      fitted.Is<BinaryType>() && !original.Is<BinaryType>() && !original.Is<FixedType>();
+  if (is_recoded || !IsScalarValue(fitted, spelt)) return std::nullopt;
+  return spelt;
+}
+
+std::unexpected<Error> TooManyFields() {
+  return Fail(ErrorKind::kLimit, "as a table it has more fields than the limit of {}", kMaxFields);
 }
 
 class Fitter {
  public:
   Fitter(const Schema& schema, const TableTarget& target, Losses& losses)
-      : target_(target), losses_(losses), is_own_(schema.format == target.format) {}
+      : schema_(schema),
+        target_(target),
+        losses_(losses),
+        is_own_(schema.format == target.format) {}
 
   Result<Field> Fit(const Field& original, Role role, const std::string& path) {
+    const Type& source = schema_.Resolve(*original.type);
+    WEIR_RETURN_IF_ERROR(CheckOpening(*original.type, source, path));
+    open_.push_back(&source);
+    WEIR_ASSIGN_OR_RETURN(Shape shape, FitShape(source, role, path));
+    open_.pop_back();
     Field field = original;
-    WEIR_ASSIGN_OR_RETURN(Shape shape, FitShape(*original.type, path));
     Type type{.shape = std::move(shape)};
     if (is_own_) {
-      type.attributes = original.type->attributes;
+      type.attributes = source.attributes;
     } else {
-      losses_.Attributes(path, std::exchange(field.attributes, Json::Object()));
-      losses_.Attributes(path, original.type->attributes);
+      FitAttributes(role, path, field);
+      losses_.Attributes(path, source.attributes);
     }
     field.type = MakeType(std::move(type));
-    FitDefault(*original.type, path, field);
-    FitDoc(*original.type, role, path, field);
-    FitConstraints(role, path, field.constraints);
-    FitLabels(*original.type, role, path, field);
+    FitDefault(source, role, path, field);
+    FitDoc(source, role, path, field);
+    FitConstraints(role, path, field);
+    FitLabels(source, role, path, field);
     return field;
   }
 
  private:
-  Result<Shape> FitShape(const Type& type, const std::string& path) {
-    if (const auto* ref = type.As<RefType>()) {
+  // A reference is recursion only if it leads to a struct that is open around it.
+  Status CheckOpening(const Type& written, const Type& source, const std::string& path) const {
+    if (const auto* ref = written.As<RefType>(); ref && std::ranges::contains(open_, &source)) {
       return Fail(ErrorKind::kUnsupported,
                   "field {}: {} contains itself, and a table cannot hold recursion", path,
                   ref->name);
     }
-    if (const auto* members = type.As<StructType>()) return FitStruct(members->fields, path);
+    if (open_.size() <= kMaxNesting) return {};
+    return Fail(ErrorKind::kLimit, "as a table it is nested beyond the limit of {} levels",
+                kMaxNesting);
+  }
+
+  Result<Shape> FitShape(const Type& type, Role role, const std::string& path) {
+    if (const auto* members = type.As<StructType>()) return FitStruct(members->fields, role, path);
     if (const auto* choice = type.As<UnionType>()) return FitUnion(*choice, path);
+    if (const auto* map = type.As<MapType>()) return FitMap(*map, path);
     if (const auto* list = type.As<ListType>()) {
       WEIR_ASSIGN_OR_RETURN(Field element, Fit(list->element, Role::kElement, ElementPath(path)));
       return ListType{std::move(element)};
     }
-    if (const auto* map = type.As<MapType>()) {
-      WEIR_ASSIGN_OR_RETURN(Field key, Fit(map->key, Role::kElement, KeyPath(path)));
-      WEIR_ASSIGN_OR_RETURN(Field value, Fit(map->value, Role::kElement, ValuePath(path)));
-      if (std::exchange(key.nullable, false))
-        losses_.NoPlace("nullable", KeyPath(path), "a null key");
-      return MapType{std::move(key), std::move(value)};
-    }
-    const std::optional<Shape> stand_in = is_own_ ? std::nullopt : target_.stand_in(type);
+    const auto choose = is_own_ ? target_.own_stand_in : target_.stand_in;
+    const std::optional<Shape> stand_in = choose != nullptr ? choose(type) : std::nullopt;
     if (stand_in) losses_.Replaced(path, type, {.shape = *stand_in});
     return stand_in.value_or(type.shape);
   }
 
-  Result<Shape> FitStruct(const std::vector<Field>& fields, const std::string& path) {
-    fields_ += fields.size();
-    if (fields_ > kMaxFields) {
-      return Fail(ErrorKind::kLimit, "as a table it has more fields than the limit of {}",
-                  kMaxFields);
+  Result<Shape> FitMap(const MapType& map, const std::string& path) {
+    // Maps whose keys and values share a type multiply without any field.
+    if (++maps_ > kMaxFields) return TooManyFields();
+    WEIR_ASSIGN_OR_RETURN(Field key, Fit(map.key, Role::kElement, KeyPath(path)));
+    WEIR_ASSIGN_OR_RETURN(Field value, Fit(map.value, Role::kElement, ValuePath(path)));
+    if (std::exchange(key.nullable, false)) {
+      losses_.NoPlace("nullable", KeyPath(path), "a null key");
     }
+    return MapType{std::move(key), std::move(value)};
+  }
+
+  Result<Shape> FitStruct(const std::vector<Field>& fields, Role role, const std::string& path) {
+    if (fields.empty() && role != Role::kRoot && !target_.holds_empty_structs) {
+      losses_.NoPlace("type", path, "a struct without fields; written as string");
+      return StringType{};
+    }
+    fields_ += fields.size();
+    if (fields_ > kMaxFields) return TooManyFields();
     UniqueNames names(target_.ignores_case);
-    std::vector<bool> is_free;
-    is_free.reserve(fields.size());
-    for (const Field& field : fields) is_free.push_back(names.Reserve(field.name));
+    std::vector<bool> stays;
+    stays.reserve(fields.size());
+    for (const Field& field : fields) {
+      stays.push_back(LegalName(field.name) == field.name && names.Reserve(field.name));
+    }
     StructType result;
     for (size_t i = 0; i < fields.size(); ++i) {
       const std::string field_path = FieldPath(path, fields[i].name);
       WEIR_ASSIGN_OR_RETURN(Field field, Fit(fields[i], Role::kMember, field_path));
-      if (!is_free[i]) {
-        field.name = names.Claim(field.name);
-        losses_.Add("name", field_path,
-                    Format("the name clashes with another field's; written as {}", field.name));
-      }
+      if (!stays[i]) Rename(names, field_path, field);
       result.fields.push_back(std::move(field));
     }
     return result;
+  }
+
+  std::string LegalName(const std::string& name) const {
+    return target_.legal_name != nullptr ? target_.legal_name(name) : name;
+  }
+
+  void Rename(UniqueNames& names, const std::string& path, Field& field) {
+    const std::string legal = LegalName(field.name);
+    const std::string old = std::exchange(field.name, names.Claim(legal));
+    losses_.Add(
+        "name", path,
+        Format("the name {}; written as {}",
+               legal == old ? "clashes with another field's" : "is not allowed there", field.name));
+    field.aliases = {old};
+    if (target_.holds_original_names && field.attributes.Find(kOriginalNameKey) == nullptr) {
+      field.attributes.Add(std::string(kOriginalNameKey), old);
+    }
   }
 
   Result<Shape> FitUnion(const UnionType& choice, const std::string& path) {
@@ -103,20 +155,29 @@ class Fitter {
     for (const TypePtr& branch : choice.branches) {
       fields.push_back({.name = BranchName(*branch), .type = branch, .nullable = true});
     }
-    return FitStruct(fields, path);
+    return FitStruct(fields, Role::kMember, path);
+  }
+
+  void FitAttributes(Role role, const std::string& path, Field& field) {
+    Json lost = std::exchange(field.attributes, Json::Object());
+    if (target_.holds_original_names && role == Role::kMember &&
+        lost[kOriginalNameKey].is_string()) {
+      field.attributes.Add(std::string(kOriginalNameKey), lost[kOriginalNameKey]);
+      lost = MembersExcept(lost, {kOriginalNameKey});
+    }
+    losses_.Attributes(path, lost);
   }
 
   // Null needs no place: it is what a table gives for an optional column that is missing.
-  void FitDefault(const Type& original, const std::string& path, Field& field) {
+  void FitDefault(const Type& original, Role role, const std::string& path, Field& field) {
     if (!field.default_value) return;
     Json value = *std::exchange(field.default_value, std::nullopt);
     if (value.is_null()) return;
-    if (target_.holds_scalar_defaults &&
-        (is_own_ || DefaultSurvives(value, original, *field.type))) {
-      field.default_value = std::move(value);
-    } else {
-      losses_.NoPlace("default", path, "the default " + ToJson(value));
+    if (target_.holds_scalar_defaults && role == Role::kMember) {
+      const bool is_same = is_own_ && original.shape.index() == field.type->shape.index();
+      field.default_value = is_same ? value : FittedDefault(value, original, *field.type);
     }
+    if (!field.default_value) losses_.NoPlace("default", path, "the default " + ToJson(value));
   }
 
   void FitDoc(const Type& original, Role role, const std::string& path, Field& field) {
@@ -130,8 +191,10 @@ class Fitter {
     field.doc.clear();
   }
 
-  void FitConstraints(Role role, const std::string& path, Constraints& constraints) {
-    if (!(role == Role::kMember ? target_.holds_member_lengths : target_.holds_element_lengths)) {
+  void FitConstraints(Role role, const std::string& path, Field& field) {
+    Constraints& constraints = field.constraints;
+    if (!(role == Role::kMember ? target_.holds_member_lengths : target_.holds_element_lengths) ||
+        !(target_.holds_binary_lengths || field.type->Is<StringType>())) {
       losses_.Length(path, constraints);
       constraints.max_length.reset();
     } else if (constraints.padded && !target_.holds_padding) {
@@ -150,7 +213,9 @@ class Fitter {
       losses_.NoPlace("id", path,
                       Format("the field id {}", *std::exchange(field.id, std::nullopt)));
     }
-    if (!field.tags.empty() && !target_.holds_tags) {
+    const bool holds_tags =
+        target_.holds_tags || (role == Role::kMember && target_.holds_member_tags);
+    if (!field.tags.empty() && !holds_tags) {
       losses_.NoPlace("tags", path, "the tags " + Join(std::exchange(field.tags, {}), ", "));
     }
     std::vector<std::string> aliases = std::exchange(field.aliases, {});
@@ -158,17 +223,20 @@ class Fitter {
     if (!aliases.empty()) losses_.NoPlace("aliases", path, "the aliases " + Join(aliases, ", "));
   }
 
+  const Schema& schema_;
   const TableTarget& target_;
   Losses& losses_;
   bool is_own_;  // whether the schema was read from the target's format
+  std::vector<const Type*> open_;
   size_t fields_ = 0;
+  size_t maps_ = 0;
 };
 
 }  // namespace
 
 Result<Field> FitToTable(const Schema& schema, const TableTarget& target, Losses& losses) {
   Field root = schema.root;
-  if (!root.type->Is<StructType>()) {
+  if (!schema.Resolve(*root.type).Is<StructType>()) {
     losses.Add("root", "", "a table's rows are structs; written as one column, named value");
     root.name = "value";
     root = {.type = MakeType(StructType{{root}})};
@@ -178,6 +246,38 @@ Result<Field> FitToTable(const Schema& schema, const TableTarget& target, Losses
   return Fitter(schema, target, losses).Fit(root, Role::kRoot, "");
 }
 
-bool FitsTable(const DecimalType& decimal) { return decimal.precision && *decimal.precision <= 38; }
+std::string SourcePath(std::string_view parent, const Field& member) {
+  return FieldPath(parent, member.aliases.empty() ? member.name : member.aliases.front());
+}
+
+bool FitsTable(const DecimalType& decimal) { return !DecimalStandIn(decimal); }
+
+std::optional<Shape> DecimalStandIn(const DecimalType& decimal, int max_precision) {
+  if (!decimal.precision) return StringType{};
+  // PostgreSQL and Oracle allow a scale below zero, or above the precision.
+  const int64_t scale = std::max(decimal.scale, 0);
+  const int64_t digits = std::max<int64_t>(int64_t{*decimal.precision} - decimal.scale, 0) + scale;
+  if (digits < 1 || digits > max_precision) return StringType{};
+  if (digits == *decimal.precision && scale == decimal.scale) return std::nullopt;
+  return DecimalType{static_cast<int>(digits), static_cast<int>(scale)};
+}
+
+bool IsScalarValue(const Type& type, const Json& value) {
+  if (const auto* integer = type.As<IntegerType>()) return IsWithin(*integer, value);
+  if (type.Is<BooleanType>()) return value.is_bool();
+  if (type.Is<FloatType>()) return value.is_number();
+  if (!value.is_string()) return false;
+  std::string text = value.text();
+  if (IsTemporal(type)) return TemporalCount(type, text).has_value();
+  if (const auto* choice = type.As<EnumType>()) return std::ranges::contains(choice->symbols, text);
+  if (type.Is<BinaryType>() || type.Is<FixedType>()) return FromHex(text).has_value();
+  if (type.Is<UuidType>()) return std::erase(text, '-') == 4 && text.size() == 32 && FromHex(text);
+  if (type.Is<DecimalType>()) {
+    if (text.starts_with('-')) text.erase(0, 1);
+    return std::erase(text, '.') <= 1 && !text.empty() &&
+           text.find_first_not_of("0123456789") == std::string::npos;
+  }
+  return type.Is<StringType>();
+}
 
 }  // namespace weir

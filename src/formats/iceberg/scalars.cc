@@ -43,7 +43,11 @@ Result<TypePtr> ReadScalarType(const Json& name, std::string_view path) {
   if (const std::vector<int> size = TypeArguments(word, "fixed", "[]"); size.size() == 1) {
     return MakeType(FixedType{size[0]});
   }
-  if (const auto geometry = ParseGeometry(name.text())) return MakeType(*geometry);
+  if (auto geometry = ParseGeometry(name.text())) {
+    // PyIceberg quotes the parameters, which the specification does not.
+    if (geometry->parameters.starts_with('\'')) std::erase(geometry->parameters, '\'');
+    return MakeType(*geometry);
+  }
   return UnknownType("Iceberg", name, path, PlainTypes());
 }
 

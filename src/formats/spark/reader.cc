@@ -37,14 +37,6 @@ const std::map<std::string_view, TypePtr>& PlainTypes() {
   return kTypes;
 }
 
-bool IsIntervalRange(std::string_view range) {
-  constexpr std::array<std::string_view, 13> kRanges = {
-      "year",           "month",          "year to month",   "day",           "hour",
-      "minute",         "second",         "day to hour",     "day to minute", "day to second",
-      "hour to minute", "hour to second", "minute to second"};
-  return std::ranges::contains(kRanges, range);
-}
-
 // Whether `text` is "char(n)" or "varchar(n)".
 bool ReadLength(std::string_view text, Constraints& constraints) {
   const bool padded = text.starts_with("char");
@@ -83,6 +75,9 @@ void ReadMetadata(const Json& metadata, Field& field) {
       field.doc = value.text();
     } else if (key == kParquetIdKey && value.AsInt()) {
       field.id = value.AsInt();
+    } else if (key == kTagsKey && !value.items().empty() &&
+               std::ranges::all_of(value.items(), &Json::is_string)) {
+      for (const Json& tag : value.items()) field.tags.push_back(tag.text());
     } else if (key == kCharVarcharKey && field.type->Is<StringType>() &&
                ReadLength(value.text(), field.constraints)) {
       field.source_type = value.text();
@@ -235,6 +230,14 @@ Result<Reading> Read(const Json& document) {
   if (document.Find("columns") != nullptr) return ReadUnityTable(document);
   if (IsDeltaAction(document)) return ReadCommit({&document, 1});
   return StructReader().Read(document);
+}
+
+bool IsIntervalRange(std::string_view range) {
+  constexpr std::array<std::string_view, 13> kRanges = {
+      "year",           "month",          "year to month",   "day",           "hour",
+      "minute",         "second",         "day to hour",     "day to minute", "day to second",
+      "hour to minute", "hour to second", "minute to second"};
+  return std::ranges::contains(kRanges, range);
 }
 
 bool IsDeltaAction(const Json& json) {
