@@ -6,6 +6,10 @@ set(formats
   spark
 
   odcs
+
+  parquet
+
+  bigquery
 )
 
 add_subdirectory(common)

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "formats/avro/codec.h"
+#include "formats/bigquery/codec.h"
 #include "formats/iceberg/codec.h"
 #include "formats/odcs/codec.h"
+#include "formats/parquet/codec.h"
 #include "formats/spark/codec.h"
 
 namespace weir {
@@ -14,6 +16,10 @@ const std::vector<Codec>& AllCodecs() {
       odcs::MakeCodec(),
 
       iceberg::MakeCodec(),
+
+      parquet::MakeCodec(),
+
+      bigquery::MakeCodec(),
 
       spark::MakeCodec(),
 
