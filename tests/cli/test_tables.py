@@ -18,6 +18,7 @@ UNUSUAL = [
     ((None, "decimal"), "string", "string"),
     ((None, "decimal(3,5)"), "decimal(5,5)", "decimal(5,5)"),
     ((None, "decimal(76,38)"), "string", "string"),
+    (("object",), "string", "variant"),
     ((None, "interval"), "binary", "binary"),
     ((None, "interval second(3)"), "binary", "binary"),
     ((None, "geometry(srid:5070)"), "binary", "binary"),
@@ -46,7 +47,7 @@ def test_a_type_that_the_target_lacks_has_a_stand_in(tmp_path, target, index, pa
     output, losses = convert(file, target, tmp_path)
     assert len(parse(output.read_text()).fields) == len(UNUSUAL)
     assert list(types(output).values()) == [case[index] + "?" for case in UNUSUAL]
-    assert losses == {f"c{i} type" for i in range(len(UNUSUAL))}
+    assert losses == {f"c{i} type" for i, case in enumerate(UNUSUAL) if case[index] != "variant"}
 
 
 def test_iceberg_takes_a_key_whole_or_not_at_all(tmp_path):
@@ -68,6 +69,18 @@ def test_a_default_follows_its_type_into_the_stand_in(tmp_path):
     wide = prop("a", "integer", None, {"format": "u64"}, customProperties=custom(default=2**64 - 1))
     schema, _ = iceberg(source(tmp_path, wide), tmp_path)
     assert schema.fields[0].initial_default == 2**64 - 1
+
+
+def test_a_decimal_default_has_exactly_its_scale(tmp_path):
+    short, long = (custom(default=text) for text in ("1.5", "1.555"))
+    file = source(
+        tmp_path,
+        prop("a", "number", "decimal(9,2)", customProperties=short),
+        prop("b", "number", "decimal(9,2)", customProperties=long),
+    )
+    output, losses = convert(file, "iceberg", tmp_path)
+    a, b = json.loads(output.read_text())["fields"]
+    assert (a["initial-default"], "initial-default" in b, losses) == ("1.50", False, {"b default"})
 
 
 def test_spark_gets_what_a_delta_table_can_hold(tmp_path):

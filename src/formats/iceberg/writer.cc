@@ -7,6 +7,7 @@
 #include "formats/iceberg/iceberg.h"
 #include "formats/iceberg/scalars.h"
 #include "schema/spelling.h"
+#include "schema/values.h"
 #include "schema/walk.h"
 
 namespace weir::iceberg {
@@ -45,6 +46,24 @@ std::optional<Shape> StandIn(const Type& type) {
     }
   }
   return BinaryType{};
+}
+
+// Most formats' variant is JSON text. As a string, it needs no table of format version 3.
+std::optional<Shape> StandInForJson(const Type& type) {
+  return type.Is<VariantType>() ? StringType{} : StandIn(type);
+}
+
+// Whether the format's variant is the binary one that Iceberg has.
+bool HasBinaryVariant(std::string_view format) {
+  return format == "avro" || format == "spark" || format == "parquet";
+}
+
+// Iceberg's Java library needs exactly a decimal's scale. Nothing if the value has more digits.
+std::optional<Json> SpellDefault(const Type& type, const Json& value) {
+  const auto* decimal = type.As<DecimalType>();
+  if (decimal == nullptr) return value;
+  const std::optional<std::string> bytes = DecimalBytes(value.text(), decimal->scale, {});
+  return bytes ? DecimalText(*bytes, decimal->scale) : std::nullopt;
 }
 
 constexpr TableTarget kTarget = {.format = "iceberg",
@@ -188,17 +207,21 @@ class Writer {
       const Field& field = members.fields[i];
       fields[i].Add("type", WriteType(field, PlaceOf(field, place)));
       if (!field.doc.empty()) fields[i].Add("doc", field.doc);
-      if (field.default_value) {
-        fields[i].Add("initial-default", *field.default_value);
-        if (field.attributes.Find("write-default") == nullptr) {
-          fields[i].Add("write-default", *field.default_value);
-        }
-      }
+      if (field.default_value) WriteDefault(field, SourcePath(place.path, field), fields[i]);
       for (const auto& [key, value] : field.attributes.members()) {
         if (!value.is_null()) fields[i].Add(key, value);
       }
     }
     return Json::Array(std::move(fields));
+  }
+
+  void WriteDefault(const Field& field, const std::string& path, Json& member) {
+    const std::optional<Json> value = SpellDefault(*field.type, *field.default_value);
+    if (!value) {
+      return losses_.NoPlace("default", path, "the default " + ToJson(*field.default_value));
+    }
+    member.Add("initial-default", *value);
+    if (field.attributes.Find("write-default") == nullptr) member.Add("write-default", *value);
   }
 
   bool is_own_;
@@ -213,7 +236,9 @@ class Writer {
 
 Result<Conversion> Write(const Schema& schema) {
   Losses losses("Iceberg");
-  WEIR_ASSIGN_OR_RETURN(const Field root, FitToTable(schema, kTarget, losses));
+  TableTarget target = kTarget;
+  if (!HasBinaryVariant(schema.format)) target.stand_in = StandInForJson;
+  WEIR_ASSIGN_OR_RETURN(const Field root, FitToTable(schema, target, losses));
   std::string text = ToPrettyJson(Writer(schema.format == kTarget.format, losses).Write(root));
   return Conversion{std::move(text), std::move(losses).Take()};
 }
