@@ -5,6 +5,8 @@ set(formats
 
   spark
 
+  sql
+
   odcs
 
   parquet

@@ -8,11 +8,14 @@
 #include "formats/odcs/codec.h"
 #include "formats/parquet/codec.h"
 #include "formats/spark/codec.h"
+#include "formats/sql/codec.h"
 
 namespace weir {
 
 const std::vector<Codec>& AllCodecs() {
   static const std::vector<Codec> codecs = {
+      sql::MakeCodec(),
+
       odcs::MakeCodec(),
 
       iceberg::MakeCodec(),
