@@ -135,6 +135,13 @@ def test_objects_are_tables_with_keys_between_them(tmp_path):
     assert (n["primaryKeyPosition"], losses) == (1, set())
 
 
+def test_a_loss_in_one_of_several_objects_names_it(tmp_path):
+    objects = table(name="a"), table(prop("x", "string", deprecated=True), name="b")
+    file = save(tmp_path, "t.odcs.yaml", contract(*objects, version="v3.2.0"))
+    warning = weir("convert", file, "--to", "odcs").stderr
+    assert "x: table b: ODCS 3.1 has no place for the attribute deprecated" in warning
+
+
 def test_validate_runs_the_constraints_that_were_written(tmp_path):
     columns = [
         {"name": "code", "type": "STRING", "maxLength": "2", "defaultValueExpression": "'x'"},
@@ -164,6 +171,13 @@ def test_validate_runs_the_constraints_that_were_written(tmp_path):
 def test_an_error_names_line_field_and_cause(tmp_path, bad, error):
     file = save(tmp_path, "t.odcs.yaml", contract(table(bad)))
     assert error in weir("inspect", file, status=2).stderr
+
+
+def test_a_bound_in_another_date_format_is_not_guessed(tmp_path):
+    day = prop("d", "date", None, {"format": "dd/MM/yyyy", "minimum": "01/02/2024"})
+    file = save(tmp_path, "t.odcs.yaml", contract(table(day)))
+    assert "ISO 8601" in weir("inspect", file).stderr
+    assert written(file, tmp_path)[0]["schema"][0]["properties"] == [day]
 
 
 def test_a_misspelt_key_is_warned_of(tmp_path):

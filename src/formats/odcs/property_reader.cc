@@ -128,6 +128,12 @@ Result<Field> PropertyReader::ReadProperty(const Json& property, const std::stri
   field.attributes = ReadExtras(property, path, warnings_);
   ReadEnum(field);
   WEIR_RETURN_IF_ERROR(ReadOptions(property["logicalTypeOptions"], declared, path, field));
+  if (HasAny(field.attributes[kOptionsKey],
+             {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"})) {
+    warnings_.push_back({"unread_bound", path,
+                         "a bound is a second one, or no number or ISO 8601 time in UTC; it is "
+                         "kept only in contracts"});
+  }
   ReadCustom(property, declared, field);
   ReadId(field);
   ReadReference(field);

@@ -127,7 +127,7 @@ Result<Conversion> Write(const Schema& schema, const WriteOptions& options) {
     objects.Push(
         WriteObject(table, schema.format == kTarget.format, tables.size() == 1, relationships));
     for (Finding& loss : std::move(table.losses).Take()) {
-      if (tables.size() > 1) loss.path = table.name + (loss.path.empty() ? "" : ".") + loss.path;
+      if (tables.size() > 1) loss.detail = Format("table {}: {}", table.name, loss.detail);
       conversion.losses.push_back(std::move(loss));
     }
   }
