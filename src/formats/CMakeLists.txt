@@ -4,6 +4,9 @@ set(formats
   iceberg
 
   spark
+  jsonschema
+  openapi
+  graphql
 
   sql
 

@@ -4,9 +4,12 @@
 
 #include "formats/avro/codec.h"
 #include "formats/bigquery/codec.h"
+#include "formats/graphql/codec.h"
 #include "formats/iceberg/codec.h"
+#include "formats/jsonschema/codec.h"
 #include "formats/odcs/codec.h"
 #include "formats/parquet/codec.h"
+#include "formats/openapi/codec.h"
 #include "formats/spark/codec.h"
 #include "formats/sql/codec.h"
 
@@ -18,7 +21,7 @@ const std::vector<Codec>& AllCodecs() {
 
       odcs::MakeCodec(),
 
-      iceberg::MakeCodec(),
+      iceberg::MakeCodec(), graphql::MakeCodec(), openapi::MakeCodec(), jsonschema::MakeCodec(),
 
       parquet::MakeCodec(),
 
