@@ -46,8 +46,8 @@ def test_types_extensions_and_recursion(tmp_path):
     found = inspect(save(tmp_path, "shop.graphql", SHOP))
     assert list(found) == ["Node", "Order", "Person", "Firm", "Filter", "Range"]
     assert outline(found["Order"]) == (
-        "id:string placed:timestamptz? payer:union? payer.Person:struct payer.Person.last:ref? "
-        "payer.Person.weight:float64? payer.Firm:struct payer.Firm.open:boolean type:string? "
+        "id:string placed:timestamptz? payer:union? payer.Person:struct? payer.Person.last:ref? "
+        "payer.Person.weight:float64? payer.Firm:struct? payer.Firm.open:boolean type:string? "
         "sizes:list sizes[]:list? sizes[][]:enum"
     )
     assert found["Order"]["sizes[][]"]["symbols"] == ["S", "L", "XL"]
@@ -137,6 +137,8 @@ def test_every_type_is_as_graphql_core_reads_it(tmp_path, origin):
         for key, field in type_.fields.items():
             schema = ours[name]["properties"][key]
             assert_same(field.type, schema)
+            if sum(node.name.value == key for node in type_.ast_node.fields) > 1:
+                continue  # graphql-core keeps the last of two, and Weir the first
             # A field's description is not repeated where it is its type's.
             inherited = field.description and graphql.get_named_type(field.type).description
             assert schema.get("description", inherited) == field.description

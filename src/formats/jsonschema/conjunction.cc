@@ -113,8 +113,12 @@ std::vector<Conjunction::Use> Conjunction::Uses(std::string_view keyword) const 
 
 const Json& Conjunction::Peek(std::string_view keyword) const {
   static const Json kAbsent;
-  const std::vector<Use> uses = Uses(keyword);
-  return uses.empty() ? kAbsent : *uses.front().value;
+  const auto found = uses_.find(keyword);
+  if (found == uses_.end()) return kAbsent;
+  for (const Use& use : found->second) {
+    if (!IsTaken(*use.value)) return *use.value;
+  }
+  return kAbsent;
 }
 
 Schemas Conjunction::TakeAll(std::string_view keyword) {

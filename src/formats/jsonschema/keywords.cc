@@ -262,7 +262,9 @@ bool IsAboutAnyValue(const Json::Member& keyword) {
          keyword.key != "format";
 }
 
-bool CanRefuseNull(const Json& schema) { return std::ranges::any_of(schema.members(), IsAboutAnyValue); }
+bool CanRefuseNull(const Json& schema) {
+  return std::ranges::any_of(schema.members(), IsAboutAnyValue);
+}
 
 const Json& NotNull() {
   static const Json kNotNull = Json::Object({{"not", Json::Object({{"type", "null"}})}});

@@ -81,7 +81,8 @@ Json MapSubschemas(std::string_view name, const Json& value,
 // own go under `allOf`. Annotations in `more` win.
 void Conjoin(Json& schema, const Json& more);
 
-// Whether the keyword has a say about values of every kind, null too; whether `schema` has one such.
+// Whether the keyword has a say about values of every kind, null too; whether `schema` has one
+// such.
 bool IsAboutAnyValue(const Json::Member& keyword);
 bool CanRefuseNull(const Json& schema);
 // {"not": {"type": "null"}}

@@ -51,7 +51,8 @@ std::string TypeWords(const Conjunction& all) {
 // A definition has no field to say what the uses of it say.
 TypePtr NamedType(const std::string& name, const Field& field) {
   const bool is_variant = field.type->Is<VariantType>();
-  const bool is_open = is_variant && !CanRefuseNull(field.type->attributes) && !CanRefuseNull(field.attributes);
+  const bool is_open =
+      is_variant && !CanRefuseNull(field.type->attributes) && !CanRefuseNull(field.attributes);
   const bool adds_null = field.nullable && !is_open && !field.type->Is<NullType>();
   const bool drops_null = !field.nullable && is_variant;
   if (IsBare(field) && !adds_null && !drops_null) return field.type;
@@ -69,7 +70,7 @@ Reader::Reader(const References& references)
       budget_(references.size()),
       residue_(references, budget_, [this](const Json& target) { return *NameOf(target); }),
       uniter_(budget_),
- nulls_(references),
+      nulls_(references),
       warnings_(references.warnings()) {}
 
 Result<Reading> Reader::Read(const Definition& root,
@@ -234,7 +235,10 @@ Result<Field> Reader::ReadField(const Schemas& schemas, const Site& site) {
     memo.height = std::exchange(deepest_, deepest_outside) - site.depth;
   }
   deepest_ = std::max(deepest_, site.depth + memo.height);
-  return *memo.field;
+  Field field = *memo.field;
+  // Only within the cycle does it have to be a variant.
+  if (cuts_.contains(field.type)) memos_.erase(entry);
+  return field;
 }
 
 Result<Field> Reader::ReadAnew(const Schemas& schemas, const Site& outer) {
@@ -284,7 +288,8 @@ Result<Field> Reader::ReadLoop(const Schemas& schemas, const Site& site) {
   for (const Json* schema : schemas) {
     Conjoin(type.attributes, Json::Object({{"$ref", DefinitionUri(Define(*schema, site.hint))}}));
   }
-  return Field{.type = MakeType(std::move(type)), .nullable = nulls_.Allows(*schemas.back()), .source_type = "any"};
+  return Field{.type = *cuts_.insert(MakeType(std::move(type))).first, .nullable = nulls_.Allows(*schemas.back()),
+               .source_type = "any"};
 }
 
 // Nothing if `type` beside the reference narrows its target.

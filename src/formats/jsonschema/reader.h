@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "formats/jsonschema/jsonschema.h"
@@ -97,6 +98,7 @@ class Reader {
   std::deque<Entry> entries_;  // of Schema::named_types
   std::deque<Deferred> structs_;
   std::map<Schemas, Memo> memos_;
+  std::unordered_set<TypePtr> cuts_;  // what ReadLoop made
   const Json* root_ = nullptr;
   size_t deepest_ = 0;
   size_t fields_ = 0;

@@ -203,7 +203,10 @@ Result<ImportedFile> References::Import(std::string_view address, const std::str
   Result<ImportedFile> file = Fail(ErrorKind::kNotFound, "it is not among the bundled documents");
   if (importer_ == nullptr) return file;
   const auto by_path = [&](std::string_view path) {
-    return importer_->ByPath(PercentDecode(path), from.document->file);
+    const std::string decoded = PercentDecode(path);
+    Result<ImportedFile> found = importer_->ByPath(decoded, from.document->file);
+    // Web servers commonly serve a.json as a.
+    return IsMissing(found) ? importer_->ByPath(decoded + ".json", from.document->file) : found;
   };
   if (!HasScheme(address) && !address.starts_with('/')) file = by_path(address);
   if (IsMissing(file)) file = importer_->ById(uri);

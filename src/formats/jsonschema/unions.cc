@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "formats/common/reading.h"
 #include "formats/jsonschema/field_keywords.h"
 #include "schema/spelling.h"
 
@@ -101,6 +102,10 @@ TypePtr Uniter::Merge(const std::vector<TypePtr>& alike, bool& is_exact) {
   for (const TypePtr& type : alike) {
     if (const auto* list = type->As<ListType>()) contents.push_back(list->element);
     if (const auto* map = type->As<MapType>()) contents.push_back(map->value);
+    // Its type says nothing of other keys, or of later items.
+    if (HasAny(type->attributes, {"patternProperties", "prefixItems"})) {
+      contents.push_back({.type = MakeType(VariantType{}), .nullable = true});
+    }
   }
   if (contents.empty()) return MakeType(Type{.shape = first.shape, .carrier = first.carrier});
   Field content = Unite(contents).field;
