@@ -8,8 +8,8 @@
 #include "formats/iceberg/codec.h"
 #include "formats/jsonschema/codec.h"
 #include "formats/odcs/codec.h"
-#include "formats/parquet/codec.h"
 #include "formats/openapi/codec.h"
+#include "formats/parquet/codec.h"
 #include "formats/spark/codec.h"
 #include "formats/sql/codec.h"
 
@@ -21,7 +21,13 @@ const std::vector<Codec>& AllCodecs() {
 
       odcs::MakeCodec(),
 
-      iceberg::MakeCodec(), graphql::MakeCodec(), openapi::MakeCodec(), jsonschema::MakeCodec(),
+      iceberg::MakeCodec(),
+
+      graphql::MakeCodec(),
+
+      openapi::MakeCodec(),
+
+      jsonschema::MakeCodec(),
 
       parquet::MakeCodec(),
 

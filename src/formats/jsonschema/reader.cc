@@ -288,7 +288,8 @@ Result<Field> Reader::ReadLoop(const Schemas& schemas, const Site& site) {
   for (const Json* schema : schemas) {
     Conjoin(type.attributes, Json::Object({{"$ref", DefinitionUri(Define(*schema, site.hint))}}));
   }
-  return Field{.type = *cuts_.insert(MakeType(std::move(type))).first, .nullable = nulls_.Allows(*schemas.back()),
+  return Field{.type = *cuts_.insert(MakeType(std::move(type))).first,
+               .nullable = nulls_.Allows(*schemas.back()),
                .source_type = "any"};
 }
 
