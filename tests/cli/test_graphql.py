@@ -139,6 +139,4 @@ def test_every_type_is_as_graphql_core_reads_it(tmp_path, origin):
             assert_same(field.type, schema)
             if sum(node.name.value == key for node in type_.ast_node.fields) > 1:
                 continue  # graphql-core keeps the last of two, and Weir the first
-            # A field's description is not repeated where it is its type's.
-            inherited = field.description and graphql.get_named_type(field.type).description
-            assert schema.get("description", inherited) == field.description
+            assert schema.get("description") == field.description

@@ -167,6 +167,10 @@ Result<Field> Reader::ReadMember(const Property& property, const Site& site) {
   WEIR_ASSIGN_OR_RETURN(Field field, in_branch ? ReadEither(property.alternatives, site)
                                                : ReadField(property.schemas, site));
   field.name = property.name;
+  // A property that others refer to is a definition, and still has its own description.
+  if (const Json& doc = in_branch ? Json() : (*property.schemas.back())["description"];
+      doc.is_string())
+    field.doc = doc.text();
   if (field.source_type.empty()) field.source_type = "anyOf";
   const bool takes_null = field.nullable && field.source_type != "null";
   field.source_type = SourceType{field.source_type, takes_null, in_branch}.Text();

@@ -199,13 +199,14 @@ Result<Reader::Draft> Reader::ReadObject(Conjunction& all, const Site& site) {
       if (seen.insert(pattern.key).second) patterns.push_back(&pattern);
     }
   }
+  const bool is_open = others.empty() || AllowsAll(*others.back());
   const auto keep_as_attributes = [&] {
     Json kept = Json::Object();
     for (const Json::Member* pattern : patterns) {
       kept.Add(pattern->key, residue_.Whole(pattern->value));
     }
     if (!patterns.empty()) draft.type.attributes.Add("patternProperties", std::move(kept));
-    if (!is_closed && (others.empty() || AllowsAll(*others.back()))) return;
+    if (!is_closed && is_open) return;
     draft.type.attributes.Add("additionalProperties",
                               is_closed ? Json(false) : residue_.Whole(*others.back()));
   };
@@ -223,7 +224,7 @@ Result<Reader::Draft> Reader::ReadObject(Conjunction& all, const Site& site) {
   std::vector<Schemas> alternatives;
   alternatives.reserve(patterns.size() + 1);
   for (const Json::Member* pattern : patterns) alternatives.push_back({&pattern->value});
-  if (!is_closed && (patterns.empty() || !others.empty())) alternatives.push_back(others);
+  if (!is_closed && (patterns.empty() || !is_open)) alternatives.push_back(others);
   WEIR_ASSIGN_OR_RETURN(map.value, ReadEither(alternatives, inner));
   if (is_closed && patterns.size() == 1 && map.key.source_type.empty()) {
     map.key.constraints.pattern = patterns.front()->key;

@@ -110,7 +110,7 @@ class Writer {
     Json json =
         refers ? Json::Object({{"$ref", definitions_.ByType(type, path)}}) : WriteBody(type, path);
     Json keywords = WriteFieldKeywords(field, IsContainer(type) ? Json() : Spelling(type));
-    if (!field.doc.empty() && field.doc != type.doc) keywords.Add("description", field.doc);
+    if (!field.doc.empty()) keywords.Add("description", field.doc);
     WriteDefault(field, path, keywords);
     Json rules = Json::Object();
     const Json attributes = Restore(field.attributes, path);

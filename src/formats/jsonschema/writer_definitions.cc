@@ -18,7 +18,9 @@ std::string NameFromPath(std::string_view path) {
 }
 
 bool IsLarge(const Type& type) {
-  return IsContainer(type) || type.Is<UnionType>() || type.Is<EnumType>();
+  constexpr size_t kManySymbols = 16;
+  if (const auto* choice = type.As<EnumType>()) return choice->symbols.size() > kManySymbols;
+  return IsContainer(type) || type.Is<UnionType>();
 }
 
 }  // namespace
