@@ -17,6 +17,7 @@
       <id>spark-4</id>
       <activation><activeByDefault>true</activeByDefault></activation>
       <properties>
+        <spark.major>4</spark.major>
         <spark.line>4</spark.line>
         <spark.version>4.2.0</spark.version>
         <scala.version>2.13.17</scala.version>
@@ -29,6 +30,7 @@
     <profile>
       <id>spark-4.0</id>
       <properties>
+        <spark.major>4</spark.major>
         <spark.line>4.0</spark.line>
         <spark.version>4.0.5</spark.version>
         <scala.version>2.13.16</scala.version>
@@ -43,6 +45,7 @@
     <profile>
       <id>spark-3.5</id>
       <properties>
+        <spark.major>3</spark.major>
         <spark.line>3.5</spark.line>
         <spark.version>3.5.10</spark.version>
         <scala.version>2.12.18</scala.version>
@@ -72,7 +75,7 @@
   <build>
     <directory>${weir.build}/spark-${spark.line}</directory>
     <finalName>weir-spark-${spark.line}_${scala.binary}-${project.version}</finalName>
-    <sourceDirectory>src/main/scala</sourceDirectory>
+    <sourceDirectory>src/main</sourceDirectory>
     <resources>
       <resource>
         <directory>${weir.build}/release/lib</directory>
@@ -97,7 +100,12 @@
           <scalaVersion>${scala.version}</scalaVersion>
           <recompileMode>all</recompileMode>
           <checkMultipleScalaVersions>false</checkMultipleScalaVersions>
-          <sourceDir>src/main/spark-${spark.line}</sourceDir>
+          <sourceDir>src/main</sourceDir>
+          <includes>
+            <include>scala/**/*.scala</include>
+            <include>spark-${spark.major}.x/**/*.scala</include>
+            <include>spark-${spark.line}/**/*.scala</include>
+          </includes>
           <jvmArgs>
             <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
             <jvmArg>-XX:+UseSerialGC</jvmArg>
