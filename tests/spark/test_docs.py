@@ -1,11 +1,14 @@
-"""The demo, the tutorial and the README do what they say."""
+"""The demo and the manual do what they say."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from support.paths import ROOT
+from support.spark import PEOPLE, Table, column, people, ssn
+from support.tokens import ff1
 
 # Spark's defaults are for large tables, and would only make this slow.
 DEFAULTS = """
@@ -49,3 +52,28 @@ def test_the_tutorial_and_then_the_readme(tmp_path):
     )
     assert result.stdout.count("tutorial.md text") == 2
     assert result.stdout.endswith("README.md python\n")
+
+
+def test_the_statements_of_rolling_out_replaying_erasing_and_releasing(spark):
+    def columns(youngest):
+        age = column("age", "integer", options={"minimum": youngest})
+        return [*people(primaryKey=True)[:2], age, column("updated_at", "integer")]
+
+    def statements(page):
+        text = (ROOT / "docs" / page).read_text()
+        blocks = "".join(re.findall(r"^ *```sql\n(.*?)```", text, re.MULTILINE | re.DOTALL))
+        own = re.sub(r"(shop\.)?customers", table.name, blocks)
+        return [line.strip() for line in own.splitlines()]
+
+    rows = [(1, ssn(1), 30, 0), (2, "900-11-2201", 40, 0), (3, ssn(3), -1, 0)]
+    table = Table(spark, f"{PEOPLE}, updated_at INT", columns(0), rows=rows, governed=False)
+    observe, review, adopt, release = statements("rollout.md")
+    table.sql(observe)
+    table.insert([(4, "none", 50, 0)])
+    assert len(table.sql(review)) == 1
+    assert table.sql(adopt)[0].rows_quarantined == 2
+    table.set_contract(columns(-1))
+    for statement in [*statements("rejected-writes.md"), *statements("erasure.md"), release]:
+        table.sql(statement)
+    assert table.rows("id, ssn") == [(1, ff1(ssn(1))), (3, ff1(ssn(3)))]
+    assert table.audit()[-1]["operation"] == "RELEASE"

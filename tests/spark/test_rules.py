@@ -93,6 +93,14 @@ def test_unique_blames_rows_that_would_be_written_twice(spark):
     ]
 
 
+def test_a_repeated_key_is_found_among_more_rows_than_the_driver_takes(spark, request):
+    if not request.config.getoption("--full"):
+        pytest.skip("needs --full")
+    table = Table(spark, "id BIGINT", [column("id", "integer", primaryKey=True)])
+    table.sql("INSERT INTO {t} SELECT id % 2100000 FROM range(0, 2100001, 1, 3)")
+    assert table.counts() == ("committed", 2100001, 2)
+
+
 def test_foreign_keys_match_tokens_clear_values_list_elements_and_the_same_write(spark):
     parent = Table(spark, rows=[(1, ssn(1), 1), (2, ssn(2), 1)])
     columns = [

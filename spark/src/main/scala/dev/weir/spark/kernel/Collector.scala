@@ -8,7 +8,7 @@ import org.apache.spark.unsafe.types.UTF8String
 import dev.weir.spark.kernel.Step.Path
 
 /** Copies what lies at a path in a value into [[Values]]: nothing from beneath a NULL. */
-trait Collector {
+abstract class Collector {
   def collect(from: SpecializedGetters, ordinal: Int): Unit
 }
 
@@ -21,10 +21,7 @@ object Collector {
       encoding: String,
       into: Values,
       nullsOnly: Boolean = false): Collector = path match {
-    case Nil =>
-      val (width, present) = leaf(dataType, encoding, into)
-      (from, i) =>
-        if (from.isNullAt(i)) into.addNull(width) else if (!nullsOnly) present.collect(from, i)
+    case Nil => new Leaf(dataType, encoding, into, nullsOnly)
     case step :: rest =>
       val child = apply(Step.typeAt(dataType, List(step)).get, rest, encoding, into, nullsOnly)
       val present = descend(dataType, step, child)
@@ -41,6 +38,25 @@ object Collector {
       case Step.Key => (from, i) => each(from.getMap(i).keyArray)
       case Step.Value => (from, i) => each(from.getMap(i).valueArray)
     }
+  }
+
+  /** The commonest kinds are read in place: a call that varies costs more than their copy. */
+  private final class Leaf(dataType: DataType, encoding: String, into: Values, nullsOnly: Boolean)
+      extends Collector {
+    private val (width, present) = leaf(dataType, encoding, into)
+    private val isPresence = encoding == "presence"
+    private val isText = encoding == "bytes" && dataType.isInstanceOf[StringType]
+    private val isInt = encoding == "integer" && (dataType == IntegerType || dataType == DateType)
+    private val isLong = encoding == "integer" && dataType == LongType
+
+    override def collect(from: SpecializedGetters, i: Int): Unit =
+      if (from.isNullAt(i)) into.addNull(width)
+      else if (nullsOnly) ()
+      else if (isPresence) into.addPresent()
+      else if (isText) into.addString(from.getUTF8String(i))
+      else if (isInt) into.addLong(from.getInt(i).toLong)
+      else if (isLong) into.addLong(from.getLong(i))
+      else present.collect(from, i)
   }
 
   /** The width of a value in the kernel's encoding (0 if it varies), and how to write one. */

@@ -3,6 +3,7 @@ package dev.weir.spark.kernel
 import java.nio.charset.StandardCharsets.UTF_8
 
 import org.apache.spark.TaskContext
+import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.weir.SparkInternals
 
@@ -135,6 +136,9 @@ final class Kernel private[kernel] (spec: KernelSpec) extends AutoCloseable {
 }
 
 object Kernel {
-  val CredentialProviders: String = "hadoop.security.credential.provider.path"
+  private val CredentialProviders: String = "hadoop.security.credential.provider.path"
   val SealKey: String = "quarantine"
+
+  def credentialProviders(spark: SparkSession): Option[String] =
+    Option(spark.sessionState.newHadoopConf().get(CredentialProviders))
 }

@@ -38,7 +38,7 @@ final class Substitution(dataType: DataType, inputs: Map[Path, Int]) {
 }
 
 private object Substitution {
-  private trait Builder {
+  private abstract class Builder {
     def build(from: SpecializedGetters, ordinal: Int): Any
   }
 

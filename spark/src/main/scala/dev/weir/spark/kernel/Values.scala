@@ -26,22 +26,25 @@ final class Values {
 
   def addLong(value: Long): Unit = {
     val at = reserve(8)
-    Platform.putLong(data, at, value)
+    putLong(at, value)
   }
 
   def addInt128(low: Long, high: Long): Unit = {
     val at = reserve(16)
-    Platform.putLong(data, at, low)
-    Platform.putLong(data, at + 8, high)
+    putLong(at, low)
+    putLong(at + 8, high)
   }
 
   def addString(value: UTF8String): Unit = {
     val at = reserve(value.numBytes)
-    value.writeToMemory(data, at)
+    Values.copy(value.getBaseObject, value.getBaseOffset, data, at, value.numBytes)
   }
 
-  /** Makes room for one value, which may replace `data`, and returns its address there. */
-  private def reserve(bytes: Int, isNull: Boolean = false): Long = {
+  private def putLong(at: Int, value: Long): Unit =
+    Platform.putLong(data, Platform.BYTE_ARRAY_OFFSET.toLong + at, value)
+
+  /** Makes room for one value, which may replace `data`, and returns its index there. */
+  private def reserve(bytes: Int, isNull: Boolean = false): Int = {
     if (size == nulls.length) {
       nulls = Arrays.copyOf(nulls, 2 * size)
       rows = Arrays.copyOf(rows, 2 * size)
@@ -54,7 +57,18 @@ final class Values {
     rows(size) = currentRow
     size += 1
     offsets(size) = end
-    Platform.BYTE_ARRAY_OFFSET.toLong + start
+    start
+  }
+}
+
+object Values {
+
+  /** From one of Spark's addresses. For a few bytes, Spark's own copy takes far longer. */
+  def copy(base: AnyRef, address: Long, to: Array[Byte], at: Int, length: Int): Unit = base match {
+    case from: Array[Byte] =>
+      System.arraycopy(from, (address - Platform.BYTE_ARRAY_OFFSET).toInt, to, at, length)
+    case _ =>
+      Platform.copyMemory(base, address, to, Platform.BYTE_ARRAY_OFFSET.toLong + at, length.toLong)
   }
 }
 

@@ -21,9 +21,7 @@ final class RowExpressions(binding: Binding) {
   /** Each predicate, with the index of its rule. */
   val predicates: Seq[(Expression, Int)] =
     contract.rulesOf { case Rule.Predicate(sql) => sql }.map { case (sql, rule) =>
-      def invalid(why: String) = binding.refuse(
-        ErrorClass.ContractInvalid,
-        s"Its rule ${contract.rules(rule).label} cannot be run: $why")
+      def invalid(why: String) = binding.cannotRun(rule, why)
       val predicate =
         try resolve(sql)
         catch { case error: AnalysisException => throw invalid(error.getSimpleMessage) }

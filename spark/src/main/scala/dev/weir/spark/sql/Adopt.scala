@@ -2,16 +2,12 @@ package dev.weir.spark.sql
 
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.{Row, SparkSession}
-import org.apache.spark.sql.catalyst.expressions.{Alias, AttributeSet}
-import org.apache.spark.sql.catalyst.plans.logical.{LocalRelation, Project}
 import org.apache.spark.sql.delta.{DeltaLog, OptimisticTransaction}
 import org.apache.spark.sql.delta.actions.Metadata
-import org.apache.spark.sql.weir.Shim
 
 import dev.weir.spark.ErrorClass
-import dev.weir.spark.plan.{Route, Scope, WritePlanner}
 import dev.weir.spark.report.{Enforcement, Outcome, Part, WriteMetrics}
-import dev.weir.spark.stage.{Checkpoints, Judged, Routing, Stager}
+import dev.weir.spark.stage.{Checkpoints, NewRows}
 import dev.weir.spark.table.{Binding, GovernedTable, Seal, Stamps, WeirOperation}
 
 /**
@@ -51,22 +47,16 @@ final class Adopt(name: String, contract: String, oldKeys: Seq[String], seals: B
       enforcement: Enforcement,
       attempt: Int,
       keep: RDD[_] => Unit): Row = {
-    val (spark, table) = (binding.spark, binding.table)
+    val table = binding.table
     val files = txn.filterFiles()
     txn.readWholeTable()
     val stored =
       new StoredRows(binding, if (files.isEmpty) None else Some(table.rowsIn(files)), oldKeys)
-    val source = stored.forRetokenizing
-
-    val planner = new WritePlanner(new Scope(binding, Some(source), Nil))
-    val routing =
-      new Routing(planner.scope, None, Nil, Seq(Route(None, planner.add(source.output))))
-    val stager = new Stager(planner.scope, planner.writes, routing, AttributeSet(source.output))
-    val (staged, _) = stager.stage(source, Checkpoints.storage(spark, attempt), keep)
-    val judged = Judged(stager, staged, LocalRelation(Nil), isWholeWrite = files.nonEmpty)
+    val rows = NewRows.asTheyAre(binding, stored.forRetokenizing)
+    val judged = rows.judge(attempt, keep, isWholeWrite = files.nonEmpty)
     val outcome = new Outcome(binding, Seq(Part(judged)))
 
-    val changesTokens = stored.changesTokens || planner.scope.tokenColumns.nonEmpty
+    val changesTokens = stored.changesTokens || rows.tokenizes
     val rewrites = files.nonEmpty && (changesTokens || outcome.rowsHeld > 0)
     if (rewrites) DeltaLog.assertRemovable(txn.snapshot)
     enforcement.enforce(outcome)
@@ -74,16 +64,7 @@ final class Adopt(name: String, contract: String, oldKeys: Seq[String], seals: B
     txn.updateMetadata(adopted(binding))
     val actions =
       if (!rewrites) Nil
-      else {
-        val columns = planner.writes.head.stored.zip(source.output).map { case (value, column) =>
-          Alias(value, column.name)()
-        }
-        txn.writeFiles(
-          Shim.frame(
-            spark,
-            Project(columns, judged.staged.passed(judged.staged.tally.bytes + 1)))) ++ files.map(
-          _.remove)
-      }
+      else txn.writeFiles(rows.passed(judged, table.metadata.schema.indices)) ++ files.map(_.remove)
     val version = txn.commit(actions, new WeirOperation("WEIR ADOPT", Map("contract" -> contract)))
     val vacuum =
       if (rewrites && changesTokens)
@@ -94,10 +75,8 @@ final class Adopt(name: String, contract: String, oldKeys: Seq[String], seals: B
 
   private def adopted(binding: Binding): Metadata = {
     val metadata = binding.table.metadata
-    val replaced = Seq(GovernedTable.ContractProperty, GovernedTable.ModeProperty)
-    val kept = metadata.configuration.filter { case (key, _) =>
-      !replaced.exists(_.equalsIgnoreCase(key))
-    }
+    val kept =
+      binding.table.propertiesWithout(GovernedTable.ContractProperty, GovernedTable.ModeProperty)
     metadata.copy(
       schemaString = Stamps.applied(metadata.schema, binding.stamps).json,
       configuration =

@@ -20,7 +20,10 @@ final class Release(name: String, reason: String) extends Task {
     if (!GovernedTable.isGoverned(metadata) && !table.isSealed)
       throw ErrorClass.InvalidCommand(s"$name has no contract.")
 
-    val shed = Seq(GovernedTable.ContractProperty, GovernedTable.ModeProperty, Seal.Property._1)
+    val kept = table.propertiesWithout(
+      GovernedTable.ContractProperty,
+      GovernedTable.ModeProperty,
+      Seal.Property._1)
     // Audited as a commit, also if the table was only observed.
     val enforcement = new Enforcement(
       spark,
@@ -31,8 +34,7 @@ final class Release(name: String, reason: String) extends Task {
     val version = enforcement.run {
       enforcement.annotate(reason)
       enforcement.watch(txn)
-      txn.updateMetadata(metadata.copy(configuration = metadata.configuration.filter(entry =>
-        !shed.exists(_.equalsIgnoreCase(entry._1)))))
+      txn.updateMetadata(metadata.copy(configuration = kept))
       txn.commit(
         Nil,
         new WeirOperation(

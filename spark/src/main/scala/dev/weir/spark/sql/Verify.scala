@@ -1,14 +1,11 @@
 package dev.weir.spark.sql
 
 import org.apache.spark.sql.{Row, SparkSession}
-import org.apache.spark.sql.catalyst.expressions.AttributeSet
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation
 import org.apache.spark.sql.delta.actions.{Action, CommitInfo, FileAction, Metadata}
 
 import dev.weir.spark.WeirException
-import dev.weir.spark.plan.{Route, Scope, WritePlanner}
 import dev.weir.spark.report.{Audit, Outcome, Part}
-import dev.weir.spark.stage.{Checkpoints, Judged, Routing, Stager}
+import dev.weir.spark.stage.{Checkpoints, NewRows}
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping}
 
 /**
@@ -44,14 +41,7 @@ final class Verify(name: String) extends Task {
   private def judge(binding: Binding): Outcome = Checkpoints.retrying(binding.spark) {
     (attempt, keep) =>
       val rows = new StoredRows(binding, Some(binding.table.rows), Nil).forReading
-      val planner = new WritePlanner(new Scope(binding, Some(rows), Nil))
-      val routing =
-        new Routing(planner.scope, None, Nil, Seq(Route(None, planner.add(rows.output))))
-      val stager = new Stager(planner.scope, planner.writes, routing, AttributeSet(rows.output))
-      val (staged, _) = stager.stage(rows, Checkpoints.storage(binding.spark, attempt), keep)
-      new Outcome(
-        binding,
-        Seq(Part(Judged(stager, staged, LocalRelation(Nil), isWholeWrite = true))))
+      new Outcome(binding, Seq(Part(NewRows.asTheyAre(binding, rows).judge(attempt, keep))))
   }
 
   /** Those that the log still has, since the table was first given a contract. */

@@ -3,7 +3,10 @@ package dev.weir.spark.stage
 import java.util.Arrays
 
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow
+import org.apache.spark.sql.weir.KnownSize
 import org.apache.spark.unsafe.Platform
+
+import dev.weir.spark.kernel.Values
 
 /** UnsafeRows end to end, which Spark can store and read back as two arrays. */
 final class PackedRows(bytes: Array[Byte], ends: Array[Int]) extends Serializable {
@@ -29,7 +32,7 @@ object PackedRows {
     def add(row: UnsafeRow): Unit = {
       val end = Math.addExact(size, row.getSizeInBytes)
       if (end > bytes.length) bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length))
-      row.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET.toLong + size)
+      Values.copy(row.getBaseObject, row.getBaseOffset, bytes, size, row.getSizeInBytes)
       size = end
       ends(count) = end
       count += 1
@@ -70,8 +73,20 @@ final case class Batch(
     ifMatched: Array[Short],
     ifUnmatched: Array[Short],
     write: Array[Short],
-    failures: Array[Array[Int]]) {
+    failures: Array[Array[Int]])
+    extends KnownSize {
   def size: Int = write.length
+
+  // Spark asks again and again.
+  override lazy val estimatedSize: Long = {
+    var bytes = input.sizeInBytes.toLong + tokens.sizeInBytes + Batch.BytesBesideRow * size
+    var i = 0
+    while (i < size) {
+      if (failures(i) != null) bytes += 16L + 4 * failures(i).length
+      i += 1
+    }
+    bytes
+  }
 }
 
 object Batch {
@@ -81,4 +96,7 @@ object Batch {
   final val MaxBytes = 256 * 1024
 
   final val PartitionShift = 40
+
+  // Two offsets, three writes and a reference.
+  private final val BytesBesideRow = 22
 }

@@ -11,13 +11,17 @@ import org.apache.spark.storage.StorageLevel
 /** Where staged rows are kept, and for how long. */
 object Checkpoints {
 
-  /** As Delta keeps a merge's source: on disk, and replicated after a loss. */
+  /**
+   * Delta keeps a merge's source on disk, to spare the garbage collector its rows. A batch is a few
+   * arrays, and stays in memory while there is room. Delta's settings hold if they were set, and
+   * after a loss, when they replicate.
+   */
   def storage(spark: SparkSession, attempt: Int): StorageLevel = {
     val conf = spark.sessionState.conf
-    val setting =
-      if (attempt == 1) DeltaSQLConf.MERGE_MATERIALIZE_SOURCE_RDD_STORAGE_LEVEL
-      else DeltaSQLConf.MERGE_MATERIALIZE_SOURCE_RDD_STORAGE_LEVEL_RETRY
-    StorageLevel.fromString(conf.getConf(setting))
+    val first = DeltaSQLConf.MERGE_MATERIALIZE_SOURCE_RDD_STORAGE_LEVEL
+    val retry = DeltaSQLConf.MERGE_MATERIALIZE_SOURCE_RDD_STORAGE_LEVEL_RETRY
+    if (attempt == 1 && !conf.contains(first.key)) StorageLevel.MEMORY_AND_DISK
+    else StorageLevel.fromString(conf.getConf(if (attempt == 1) first else retry))
   }
 
   /** Runs `body`, with its attempt's number, again if it loses a block of its checkpoints. */

@@ -10,7 +10,6 @@ import org.apache.spark.sql.expressions.Window
 import org.apache.spark.sql.functions.{col, count, lit, xxhash64}
 import org.apache.spark.sql.types.StringType
 
-import dev.weir.spark.ErrorClass
 import dev.weir.spark.kernel.{Rule, Step}
 import dev.weir.spark.plan.{Origin, Paths, PlanLineage, Write}
 import dev.weir.spark.table.Stamps
@@ -64,10 +63,7 @@ private[stage] final class KeyRules(stager: Stager, target: => LogicalPlan) {
         count(lit(1)).over(Window.partitionBy(keyNames(paths.size).map(col): _*)))
       .where(col("sharing") > 1)
 
-  /**
-   * Most writes have no repeated key, which their hashes show without a join, and often without a
-   * shuffle.
-   */
+  /** Most writes have no repeated key, which their hashes show without a join. */
   private def mayRepeat(rows: WrittenRows, paths: Seq[Step.Path], size: Long): Boolean =
     rows.candidateKeys(paths, comparable(paths)).forall { keys =>
       val columns = keyNames(paths.size).map(col)
@@ -76,20 +72,17 @@ private[stage] final class KeyRules(stager: Stager, target: => LogicalPlan) {
         case text: StringType => text == StringType
         case other => Step.from(other).isEmpty
       })
-      if (size <= KeyRules.MaxHashesOnDriver && isFlat && hashesLikeItCompares) {
-        val hashes = keys.where(!col("held")).select(xxhash64(columns: _*)).queryExecution.toRdd
-        KeyRules.hasRepeats(
-          hashes.mapPartitions(all => Iterator(all.map(_.getLong(0)).toArray)).collect().flatten)
+      if (isFlat && hashesLikeItCompares) {
+        Hashes.repeat(
+          keys.where(!col("held")).select(xxhash64(columns: _*)).queryExecution.toRdd,
+          size)
       } else {
         !keys.where(!col("held")).groupBy(columns: _*).count().where(col("count") > 1).isEmpty
       }
     }
 
   private def orphans(rows: WrittenRows, key: Rule.ForeignKey, rule: Int): DataFrame = {
-    def invalid(why: String) =
-      binding.refuse(
-        ErrorClass.ContractInvalid,
-        s"Its rule ${contract.rules(rule).label} cannot be run: $why")
+    def invalid(why: String) = binding.cannotRun(rule, why)
     val names = keyNames(key.paths.size)
     val isSelf = key.table.equalsIgnoreCase(contract.objectName) || key.table.equalsIgnoreCase(
       binding.table.name)
@@ -137,15 +130,4 @@ private[stage] final class KeyRules(stager: Stager, target: => LogicalPlan) {
         .fold(load(new Path(binding.table.log.dataPath.getParent, name)))(spark.table)
 
   private def load(path: Path): DataFrame = spark.read.format("delta").load(path.toString)
-}
-
-private object KeyRules {
-
-  /** 32 MB. */
-  val MaxHashesOnDriver: Long = 4000000
-
-  def hasRepeats(hashes: Array[Long]): Boolean = {
-    java.util.Arrays.sort(hashes)
-    (1 until hashes.length).exists(i => hashes(i) == hashes(i - 1))
-  }
 }

@@ -9,7 +9,6 @@ import org.apache.spark.sql.functions.{col, count, count_distinct, lit}
 import org.apache.spark.sql.types.{BooleanType, NumericType}
 import org.apache.spark.sql.weir.Shim
 
-import dev.weir.spark.ErrorClass
 import dev.weir.spark.kernel.{Rule, Step}
 
 /** A threshold that the write did not meet. `rows` is the count that was measured, if it is one. */
@@ -50,10 +49,7 @@ private[stage] final class Measures(stager: Stager, staged: Staged, target: => L
 
   /** None if the query answers NULL, as an average of no rows does. */
   private def answer(sql: String, rule: Int): Option[String] = {
-    def invalid(why: String) =
-      binding.refuse(
-        ErrorClass.ContractInvalid,
-        s"Its rule ${contract.rules(rule).label} cannot be run: $why")
+    def invalid(why: String) = binding.cannotRun(rule, why)
     val spark = binding.spark
     val view = s"weir_write_${UUID.randomUUID.toString.replace("-", "")}"
     val names = contract.schema.fieldNames.toSeq ++ contract.absentColumns

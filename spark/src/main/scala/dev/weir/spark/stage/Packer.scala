@@ -87,7 +87,8 @@ private[stage] final class Packer(
     private def tokensOf(input: PackedRows, size: Int): PackedRows = {
       substitutions.foreach(_.exchange(kernel.tokenize))
       val (row, tokens) = (new UnsafeRow(types.length), new GenericInternalRow(tokenized.length))
-      for (index <- 0 until size) {
+      var index = 0
+      while (index < size) {
         input.read(index, row)
         var i = 0
         while (i < tokenized.length) {
@@ -95,6 +96,7 @@ private[stage] final class Packer(
           i += 1
         }
         builder.add(tokensToUnsafe(tokens))
+        index += 1
       }
       builder.take()
     }
@@ -102,7 +104,8 @@ private[stage] final class Packer(
     /** Gives a verdict to each row that gets the same one whether it matches or not. */
     private def settle(batch: Batch): Unit = {
       val row = new UnsafeRow(types.length)
-      for (i <- 0 until batch.size) {
+      var i = 0
+      while (i < batch.size) {
         batch.input.read(i, row)
         val matched = row.getInt(routes._1)
         val unmatched = row.getInt(routes._2)
@@ -121,6 +124,7 @@ private[stage] final class Packer(
                           else if (unmatched >= 0) unmatched
                           else matched.max(Write.Nothing)).toShort
         if (settled) batch.failures(i) = rules
+        i += 1
       }
     }
   }

@@ -55,13 +55,12 @@ final class Staged(
   def passed(sizeInBytes: BigInt): LogicalPlan = {
     val (judge, inputs, tokens) = (verdicts, layout.input.size, layout.tokens.size)
     val rows = batches.mapPartitions { all =>
-      val (input, token, joined) = (new UnsafeRow(inputs), new UnsafeRow(tokens), new JoinedRow)
-      all.flatMap { batch =>
-        Iterator.range(0, batch.size).collect[InternalRow] {
-          case i if !judge.held(batch.failures(i)) =>
-            joined(batch.input.read(i, input), batch.tokens.read(i, token))
-        }
-      }
+      val (input, token) = (new UnsafeRow(inputs), new UnsafeRow(tokens))
+      new BatchRows(all, new JoinedRow(input, token))({ (batch, i) =>
+        batch.input.read(i, input)
+        batch.tokens.read(i, token)
+        !judge.held(batch.failures(i))
+      })
     }
     Shim.relation(
       spark,
@@ -78,22 +77,20 @@ final class Staged(
   }
 
   /** About `count` rows, with all of the layout's columns. */
-  def select(count: Long)(selected: (Batch, Int) => Boolean): LogicalPlan = {
+  def select(count: Long)(selected: RowTest): LogicalPlan = {
     val (judge, inputs, tokens) = (verdicts, layout.input.size, layout.tokens.size)
     val verdictTypes = layout.verdict.map(_.dataType)
     val rows = batches.mapPartitions { all =>
       val (input, token) = (new UnsafeRow(inputs), new UnsafeRow(tokens))
       val verdict = new SpecificInternalRow(verdictTypes)
-      val row = new JoinedRow(new JoinedRow(input, token), verdict)
-      all.flatMap { batch =>
-        Iterator.range(0, batch.size).collect[InternalRow] {
-          case i if selected(batch, i) =>
-            batch.input.read(i, input)
-            batch.tokens.read(i, token)
-            describe(batch, i, judge, verdict)
-            row
+      new BatchRows(all, new JoinedRow(new JoinedRow(input, token), verdict))({ (batch, i) =>
+        selected(batch, i) && {
+          batch.input.read(i, input)
+          batch.tokens.read(i, token)
+          describe(batch, i, judge, verdict)
+          true
         }
-      }
+      })
     }
     val bytes = BigInt(tally.bytes) * count / tally.rows.max(1) + 1
     Shim.relation(spark, layout.all, rows, Statistics(bytes))

@@ -37,7 +37,8 @@ final class Tally(verdicts: Verdicts) extends Serializable {
   def add(batch: Batch): Tally = {
     rows += batch.size
     bytes += batch.input.sizeInBytes + batch.tokens.sizeInBytes
-    for (i <- 0 until batch.size) {
+    var i = 0
+    while (i < batch.size) {
       if (i == 0 || batch.ifMatched(i) != batch.ifMatched(i - 1) || batch.ifUnmatched(i) != batch
           .ifUnmatched(i - 1)) {
         routes += ((batch.ifMatched(i).toInt, batch.ifUnmatched(i).toInt))
@@ -45,6 +46,7 @@ final class Tally(verdicts: Verdicts) extends Serializable {
       if (batch.write(i) >= 0) written += 1
       if (batch.write(i) == Write.Unknown) unsettled += 1
       else if (batch.failures(i) != null) addFailures(batch.failures(i))
+      i += 1
     }
     this
   }

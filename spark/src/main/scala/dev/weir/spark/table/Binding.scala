@@ -27,7 +27,7 @@ final class Binding(
     file.path.toString,
     objectName.stripPrefix("#"),
     schema.json,
-    Option(spark.sessionState.newHadoopConf().get(Kernel.CredentialProviders)))
+    Kernel.credentialProviders(spark))
 
   val contract: Contract = keyless.use(_.contract(schema))
 
@@ -73,6 +73,11 @@ final class Binding(
       throw new WeirException(ErrorClass.SchemaMismatch, message, null, all)
     }
   }
+
+  def cannotRun(rule: Int, why: String): WeirException =
+    refuse(
+      ErrorClass.ContractInvalid,
+      s"Its rule ${contract.rules(rule).label} cannot be run: $why")
 
   def refuse(kind: ErrorClass, why: String): WeirException =
     kind(s"${table.name} is governed by the contract ${contract.label}. $why")

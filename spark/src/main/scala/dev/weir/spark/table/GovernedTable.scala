@@ -6,6 +6,7 @@ import org.apache.spark.sql.catalyst.plans.logical.{LogicalPlan, View}
 import org.apache.spark.sql.catalyst.util.quoteIdentifier
 import org.apache.spark.sql.delta.{DeltaLog, DeltaTable, Snapshot}
 import org.apache.spark.sql.delta.actions.{AddFile, Metadata}
+import org.apache.spark.sql.delta.catalog.DeltaTableV2
 import org.apache.spark.sql.execution.datasources.LogicalRelation
 
 import dev.weir.spark.ErrorClass
@@ -25,6 +26,9 @@ final class GovernedTable(
   def log: DeltaLog = snapshot.deltaLog
   def metadata: Metadata = snapshot.metadata
   def property(key: String): Option[String] = propertiesOf(metadata.configuration).get(key)
+
+  def propertiesWithout(keys: String*): Map[String, String] =
+    metadata.configuration.filter { case (key, _) => !keys.exists(_.equalsIgnoreCase(key)) }
 
   val name: String = catalogTable.fold(log.dataPath.toString) { table =>
     val id = table.identifier
@@ -86,6 +90,8 @@ object GovernedTable {
     Some(log.update(catalogTableOpt = catalogTable))
       .filter(snapshot => isGoverned(snapshot.metadata))
       .map(new GovernedTable(_, catalogTable))
+
+  def of(table: DeltaTableV2): Option[GovernedTable] = of(table.deltaLog, table.catalogTable)
 
   /** The Delta table that `name` names in SQL, if it is one. */
   def locate(spark: SparkSession, name: String): Option[(DeltaLog, Option[CatalogTable])] =

@@ -29,7 +29,7 @@ object TokenKernels {
       s"""{"apiVersion": "v3.1.0", "kind": "DataContract", "id": "tokens", "version": "1", "status": "active",
          | "schema": [{"name": "tokens", "properties": [{"name": "token", "logicalType": "string",
          | "customProperties": [{"property": "protect", "value": $protect}]}]}]}""".stripMargin
-    val providers = Option(spark.sessionState.newHadoopConf().get(Kernel.CredentialProviders))
+    val providers = Kernel.credentialProviders(spark)
     val schema = new StructType().add("token", StringType).json
     KernelSpec(
       contract.getBytes("UTF-8"),

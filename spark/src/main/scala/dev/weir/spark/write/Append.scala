@@ -1,6 +1,5 @@
 package dev.weir.spark.write
 
-import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.{DataFrame, Row, SparkSession}
 import org.apache.spark.sql.catalyst.expressions.{Alias, AttributeSet, Expression, Literal}
 import org.apache.spark.sql.catalyst.plans.logical.{LocalRelation, LogicalPlan, Project}
@@ -11,9 +10,9 @@ import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.weir.Shim
 
 import dev.weir.spark.ErrorClass
-import dev.weir.spark.plan.{Route, RowExpressions, Scope, StatementFit, WritePlanner}
+import dev.weir.spark.plan.{RowExpressions, Scope, StatementFit, WritePlanner}
 import dev.weir.spark.report.{Enforcement, Outcome, Part, WriteId}
-import dev.weir.spark.stage.{Checkpoints, Judged, Routing, Stager}
+import dev.weir.spark.stage.{Checkpoints, Judged, NewRows}
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping}
 
 /**
@@ -95,16 +94,10 @@ final class Append(
     }
     binding.requireFit(StatementFit.mismatches(contract, values, inserts = true))
 
-    private val route = Route(None, planner.add(values))
-    private val stager =
-      new Stager(
-        planner.scope,
-        planner.writes,
-        new Routing(planner.scope, None, Nil, Seq(route)),
-        AttributeSet(columns))
+    private val rows = new NewRows(planner, values, AttributeSet(columns))
 
     override def judge(): Option[Outcome] =
-      Checkpoints.releasing(keep => Some(outcomeOf(stage(1, keep))))
+      Checkpoints.releasing(keep => Some(outcomeOf(rows.judge(1, keep))))
 
     override def write(enforcement: Enforcement): Seq[Row] = {
       val stamping = new Stamping(binding)
@@ -117,22 +110,13 @@ final class Append(
       if (table.hasApplied(transaction)) deliver(Shim.frame(spark, LocalRelation(query.output)))
       else
         Checkpoints.retrying(spark) { (attempt, keep) =>
-          val judged = stage(attempt, keep)
+          val judged = rows.judge(attempt, keep)
           enforcement.enforce(outcomeOf(judged))
-          val stored = supplied.keys.toSeq.sorted.map(i =>
-            Alias(planner.writes.head.stored(i), schemaAfter(i).name)())
-          val rows = Project(stored, judged.staged.passed(judged.staged.tally.bytes + 1))
-          TransactionWatch(table, join, stamping.stamp)(deliver(Shim.frame(spark, rows)))
+          val passed = rows.passed(judged, supplied.keys.toSeq.sorted)
+          TransactionWatch(table, join, stamping.stamp)(deliver(passed))
         }
       Nil
     }
-
-    private def stage(attempt: Int, keep: RDD[_] => Unit): Judged =
-      Judged(
-        stager,
-        stager.stage(source, Checkpoints.storage(spark, attempt), keep)._1,
-        LocalRelation(Nil),
-        isWholeWrite = true)
 
     private def outcomeOf(judged: Judged): Outcome = new Outcome(binding, Seq(Part(judged)))
 

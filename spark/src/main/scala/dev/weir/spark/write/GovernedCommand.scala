@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric
 
 import dev.weir.spark.WeirException
 import dev.weir.spark.report.WriteMetrics
-import dev.weir.spark.table.{Binding, Seal}
+import dev.weir.spark.table.Seal
 
 /** Stands in for one of Delta's commands in the physical plan. Only `run` has side effects. */
 final case class GovernedCommand(
@@ -29,7 +29,7 @@ final case class GovernedCommand(
   private lazy val summary: String = {
     val table = statement.table
     try {
-      val contract = new Binding(statement.spark, table, statement.schemaAfter).contract
+      val contract = statement.loaded.contract
       val protections =
         for (input <- contract.inputs; protection <- input.protection)
           yield s"${input.name}: ${protection.method}${protection.key.fold("")(key =>

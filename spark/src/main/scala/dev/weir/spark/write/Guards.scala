@@ -49,8 +49,9 @@ final class Guards(spark: SparkSession) {
         .map(new Path(_).toString)
       locations.flatMap(at).foreach(refuse(_, "This statement would replace its rows unchecked"))
     case restore: RestoreTableCommand =>
-      governed(restore.sourceTable).foreach(
-        refuse(_, "RESTORE could bring back rows that it never judged, or drop it"))
+      GovernedTable
+        .of(restore.sourceTable)
+        .foreach(refuse(_, "RESTORE could bring back rows that it never judged, or drop it"))
 
     case set: SetTableProperties => delta(set.table).foreach(checkSet(_, set.properties))
     case unset: UnsetTableProperties =>
@@ -77,7 +78,7 @@ final class Guards(spark: SparkSession) {
   }
 
   /** The governed table that a resolved name stands for. */
-  def existing(name: LogicalPlan): Option[GovernedTable] = delta(name).flatMap(governed)
+  def existing(name: LogicalPlan): Option[GovernedTable] = delta(name).flatMap(GovernedTable.of(_))
 
   private def delta(name: LogicalPlan): Option[DeltaTableV2] = {
     val table = name match {
@@ -91,9 +92,6 @@ final class Guards(spark: SparkSession) {
     }
     table.collect { case delta: DeltaTableV2 => delta }
   }
-
-  private def governed(table: DeltaTableV2): Option[GovernedTable] =
-    GovernedTable.of(table.deltaLog, table.catalogTable)
 
   private def at(location: String): Option[GovernedTable] =
     GovernedTable.of(DeltaLog.forTable(spark, new Path(location)), None)

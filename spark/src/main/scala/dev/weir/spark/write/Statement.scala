@@ -37,6 +37,9 @@ abstract class Statement(val spark: SparkSession, val table: GovernedTable) {
   /** Whether it depends on the table's tokens being those of the contract and keys. */
   protected def needsTokens(binding: Binding): Boolean = true
 
+  /** Loaded once for EXPLAIN and the write. A failure is not kept, so the write meets it too. */
+  final lazy val loaded: Binding = new Binding(spark, table, schemaAfter)
+
   final def run(metrics: WriteMetrics): Seq[Row] = {
     val enforcement = new Enforcement(spark, table, operation, transaction, metrics)
     enforcement.run(if (table.observes) observe(enforcement) else enforce(enforcement))
@@ -46,14 +49,15 @@ abstract class Statement(val spark: SparkSession, val table: GovernedTable) {
   final def preview(): Preview = {
     var binding = Option.empty[Binding]
     try {
-      binding = Some(new Binding(spark, table, schemaAfter, withTokens = !table.observes))
+      binding = Some(
+        if (table.observes) new Binding(spark, table, schemaAfter, withTokens = false) else loaded)
       val refusal = if (table.observes) refusalWithTokens() else None
       Preview(operation, binding, checked(binding.get).judge(), refusal)
     } catch { case refusal: WeirException => Preview(operation, binding, None, Some(refusal)) }
   }
 
   private def enforce(enforcement: Enforcement): Seq[Row] = {
-    val planned = checked(enforcement.under(new Binding(spark, table, schemaAfter)))
+    val planned = checked(enforcement.under(loaded))
     if (!table.isSealed) {
       Log.warn(
         "table_not_sealed",
@@ -85,7 +89,7 @@ abstract class Statement(val spark: SparkSession, val table: GovernedTable) {
   /** Why the statement would be refused once the table holds tokens. Only the keys can tell. */
   private def refusalWithTokens(): Option[WeirException] =
     try {
-      plan(new Binding(spark, table, schemaAfter))
+      plan(loaded)
       None
     } catch { case error: WeirException => Some(error).filter(_.kind == ErrorClass.TokenMisuse) }
 }

@@ -78,7 +78,7 @@ final class Statements(spark: SparkSession) {
         .storeAnalyzedQuery()
         .asInstanceOf[RunnableCommand]
         .run(spark)
-      governed(overwrite.deltaTable).map {
+      GovernedTable.of(overwrite.deltaTable).map {
         new Append(
           spark,
           _,
@@ -119,12 +119,11 @@ final class Statements(spark: SparkSession) {
 
   private def tableOf(write: V2WriteCommand): Option[GovernedTable] = write.table match {
     case relation: DataSourceV2Relation =>
-      Some(relation.table).collect { case delta: DeltaTableV2 => delta }.flatMap(governed)
+      Some(relation.table)
+        .collect { case delta: DeltaTableV2 => delta }
+        .flatMap(GovernedTable.of(_))
     case _ => None
   }
-
-  private def governed(table: DeltaTableV2): Option[GovernedTable] =
-    GovernedTable.of(table.deltaLog, table.catalogTable)
 
   private def through(write: Option[Write])(rows: DataFrame): Unit =
     write.get.asInstanceOf[V1Write].toInsertableRelation.insert(rows, overwrite = false)
