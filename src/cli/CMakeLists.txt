@@ -6,6 +6,7 @@ target_include_directories(weir_cli SYSTEM PRIVATE ${INDICATORS_INCLUDE})
 
 add_executable(weir main.cc)
 target_link_libraries(weir PRIVATE weir_cli CLI11::CLI11)
+add_dependencies(weir weir_data_loadable)
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 # Argument parsing is not worth the optimizer's time.
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

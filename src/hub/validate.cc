@@ -1,5 +1,6 @@
 #include "hub/validate.h"
 
+#include "data/module/module.h"
 #include "io/file.h"
 #include "store/store.h"
 
@@ -62,7 +63,8 @@ Result<data::Report> ValidateFile(std::string_view contract, const fs::path& sto
   WEIR_RETURN_IF_ERROR(CheckTargets(request, file));
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
   WEIR_ASSIGN_OR_RETURN(const Contract read, In(file.string(), ReadContract(bytes)));
-  return data::Validate(read, object, file.string(), request);
+  WEIR_ASSIGN_OR_RETURN(const data::Module* module, data::LoadModule());
+  return module->validate(read, object, file.string(), request);
 }
 
 }  // namespace weir::hub

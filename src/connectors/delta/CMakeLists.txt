@@ -1,1 +1,1 @@
-weir_library(USES connectors/common data)
+weir_library(USES connectors/common data/module)

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "connectors/delta/log_listing.h"
-#include "data/parquet_rows.h"
+#include "data/module/module.h"
 
 namespace weir::connectors::delta {
 namespace {
@@ -63,7 +63,9 @@ Result<TableState> ReadCheckpoint(const Checkpoint& checkpoint) {
       WEIR_RETURN_IF_ERROR(ApplyJson(file, state));
       continue;
     }
-    WEIR_ASSIGN_OR_RETURN(const std::vector<Json> actions, ReadSparseParquet(file, kActions));
+    WEIR_ASSIGN_OR_RETURN(const data::Module* module, data::LoadModule());
+    WEIR_ASSIGN_OR_RETURN(const std::vector<Json> actions,
+                          module->read_sparse_parquet(file, kActions));
     for (const Json& action : actions) Apply(action, file, state);
   }
   if (state.metadata.is_null()) {
