@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "unit", ROOT]
+UNIT_TESTS = ROOT / "tests" / "unit"
+INCLUDE_ROOTS = [ROOT / "src", UNIT_TESTS, ROOT]
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
 
@@ -44,14 +45,25 @@ def changed_since(base: str) -> set[Path]:
     return {ROOT / name for listing in listings for name in listing.splitlines()}
 
 
-def tidy(source: Path, build: Path, cache: Path) -> bool:
-    passed = cache / digest(source)
-    if passed.exists():
-        return True
+def common_headers(source: Path) -> Path:
+    return (UNIT_TESTS if source.is_relative_to(UNIT_TESTS) else ROOT / "cmake") / "pch.h"
+
+
+def precompile(header: Path, build: Path) -> Path:
+    """Parsing the libraries' headers is otherwise half of clang-tidy's time."""
+    output = build.resolve() / f"{header.parent.name}.pch"
+    flags = ["-std=c++23", "-O2", "-fPIC", "-fvisibility=hidden", "-fpch-instantiate-templates"]
+    flags += ["-pthread", "-isystem", f"{os.environ['WEIR_ENV']}/include"]
+    subprocess.run(["clang++-22", *flags, "-x", "c++-header", header, "-o", output], check=True)
+    return output
+
+
+def tidy(source: Path, build: Path, cache: Path, headers: Path) -> bool:
     command = ["clang-tidy", "--quiet", "-p", str(build), str(source)]
+    command += [f"--extra-arg={flag}" for flag in ("-O2", "-pthread", "-include-pch", headers)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
-        passed.touch()
+        (cache / digest(source)).touch()
     else:
         print(result.stdout or result.stderr, flush=True)
     return result.returncode == 0
@@ -70,10 +82,16 @@ def main() -> int:
         changed = changed_since(args.base)
         sources = [source for source in sources if inputs_of(source) & changed]
     args.cache.mkdir(parents=True, exist_ok=True)
+    due = [source for source in sources if not (args.cache / digest(source)).exists()]
+    headers = {header: precompile(header, args.build) for header in set(map(common_headers, due))}
+
+    def check(source: Path) -> bool:
+        return tidy(source, args.build, args.cache, headers[common_headers(source)])
+
     jobs = int(os.environ.get("WEIR_JOBS", len(os.sched_getaffinity(0))))
     with ThreadPoolExecutor(jobs) as pool:
-        results = list(pool.map(lambda source: tidy(source, args.build, args.cache), sources))
-    print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
+        results = list(pool.map(check, due))
+    print(f"clang-tidy: {results.count(False)} of {len(sources)} files have findings")
     return 0 if all(results) else 1
 
 
