@@ -35,3 +35,4 @@ foreach(folder IN ITEMS
 endforeach()
 
 add_subdirectory(tests/unit)
+add_subdirectory(tests/fuzz)

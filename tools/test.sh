@@ -58,14 +58,16 @@ test_every_spark() {
 # test_all [--full]
 test_all() {
   test_unit --gtest_filter='*'
-  test_cli --tb=auto
+  test_cli --tb=auto "$@"
   test_every_spark "$@"
-  if (($#)); then test_sanitize --gtest_filter='*'; fi
+  (($#)) || return 0
+  test_sanitize --gtest_filter='*'
+  test_fuzz
 }
 
 run_test() {
   case "${1:-}" in
-    unit | cli | spark | sanitize) "test_$1" "${@:2}" ;;
+    unit | cli | spark | sanitize | fuzz) "test_$1" "${@:2}" ;;
     "" | --full) test_all "$@" ;;
     *) die "unknown test suite '$1'" ;;
   esac
