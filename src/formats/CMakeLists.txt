@@ -1,6 +1,8 @@
 set(formats
   avro
 
+  protobuf
+
   iceberg
 
   spark

@@ -10,6 +10,7 @@
 #include "formats/odcs/codec.h"
 #include "formats/openapi/codec.h"
 #include "formats/parquet/codec.h"
+#include "formats/protobuf/codec.h"
 #include "formats/spark/codec.h"
 #include "formats/sql/codec.h"
 
@@ -32,6 +33,8 @@ const std::vector<Codec>& AllCodecs() {
       parquet::MakeCodec(),
 
       bigquery::MakeCodec(),
+
+      protobuf::MakeCodec(),
 
       spark::MakeCodec(),
 
