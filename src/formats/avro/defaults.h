@@ -11,7 +11,7 @@
 namespace weir::avro {
 
 std::optional<Json> ReadDefault(const Field& field, const Json& value);
-std::optional<Json> WriteDefault(const Field& field, const Json& value,
+std::optional<Json> WriteDefault(const Field& field, const Json& value, const Schema& schema,
                                  const WriteOptions& options);
 
 }  // namespace weir::avro

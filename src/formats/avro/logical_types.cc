@@ -106,18 +106,26 @@ Type DecimalCarrier(const DecimalType& decimal, bool as_fixed) {
   return carrier;
 }
 
+}  // namespace
+
 std::optional<Shape> StandIn(const Type& type) {
   if (type.Is<GeometryType>()) return BinaryType{};
   if (const auto* integer = type.As<IntegerType>();
       integer != nullptr && (!integer->is_signed || integer->bits < 32)) {
     return WidenInteger(*integer);
   }
+  if (const auto* real = type.As<FloatType>(); real != nullptr && real->bits < 32) {
+    return FloatType{32};
+  }
+  if (const auto* decimal = type.As<DecimalType>();
+      decimal != nullptr && decimal->precision &&
+      (*decimal->precision < 1 || decimal->scale < 0 || decimal->scale > *decimal->precision)) {
+    return DecimalType{};
+  }
   if (HasShape(type, TimeType{kNanos})) return TimeType{};
   if (type.Is<IntervalType>() && !HasShape(type, IntervalType{})) return IntervalType{};
   return std::nullopt;
 }
-
-}  // namespace
 
 TypePtr ApplyLogicalType(TypePtr plain, const std::string& path, std::vector<Finding>& warnings) {
   const Json* name = plain->attributes.Find("logicalType");

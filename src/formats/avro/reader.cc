@@ -9,6 +9,7 @@
 #include "formats/avro/defaults.h"
 #include "formats/avro/logical_types.h"
 #include "formats/avro/names.h"
+#include "formats/avro/properties.h"
 #include "schema/spelling.h"
 
 namespace weir::avro {
@@ -88,6 +89,8 @@ std::string BranchKey(const Type& branch) {
 
 class Reader {
  public:
+  explicit Reader(const Origins& origins) : origins_(origins) {}
+
   Result<Reading> Read(const Json& source) && {
     Reading reading{.schema = {.format = "avro"}, .source = source};
     WEIR_ASSIGN_OR_RETURN(reading.schema.root, ReadField(source, {}));
@@ -148,19 +151,22 @@ class Reader {
     WEIR_RETURN_IF_ERROR(Reach(scope.depth, json));
     if (json.is_string()) return LookUp(json, scope);
     WEIR_ASSIGN_OR_RETURN(const Json* kind, Require(json, "type", scope.path, kString));
-    if (IsNamedKind(kind->text())) return Define(json, scope);
+    if (IsNamedKind(kind->text())) return DefineInItsFile(json, scope);
     Type type;
     if (kind->text() == "array") {
       WEIR_ASSIGN_OR_RETURN(Field element, ReadChild(json, "items", "element-id",
                                                      scope.Inner(ElementPath(scope.path))));
       type = {.shape = ListType{std::move(element)},
               .attributes = MembersExcept(json, {"type", "doc", "items", "element-id"})};
+      TakeProperties("element-", type.attributes, std::get<ListType>(type.shape).element);
     } else if (kind->text() == "map") {
       WEIR_ASSIGN_OR_RETURN(
           Field value, ReadChild(json, "values", "value-id", scope.Inner(ValuePath(scope.path))));
       Field key{.type = Primitives().at("string"), .id = json["key-id"].AsInt()};
       type = {.shape = MapType{std::move(key), std::move(value)},
               .attributes = MembersExcept(json, {"type", "doc", "values", "key-id", "value-id"})};
+      TakeProperties("key-", type.attributes, std::get<MapType>(type.shape).key);
+      TakeProperties("value-", type.attributes, std::get<MapType>(type.shape).value);
     } else if (const auto primitive = Primitives().find(kind->text());
                primitive != Primitives().end()) {
       type = {.shape = primitive->second->shape,
@@ -198,6 +204,14 @@ class Reader {
     auto known = Primitives();
     for (const auto& [full_name, definition] : defined_) known.emplace(full_name, definition.type);
     return UnknownType("Avro", name, scope.path, known);
+  }
+
+  // An error's line is one of the file that defines the innermost type.
+  Result<TypePtr> DefineInItsFile(const Json& json, const Scope& scope) {
+    Result<TypePtr> type = Define(json, scope);
+    if (type || std::exchange(error_is_placed_, true)) return type;
+    const auto origin = origins_.find(DefinedName(json, scope.space));
+    return origin == origins_.end() ? type : In(origin->second, std::move(type));
   }
 
   Result<TypePtr> Define(const Json& json, const Scope& scope) {
@@ -261,6 +275,7 @@ class Reader {
     WEIR_ASSIGN_OR_RETURN(field.aliases, ReadStrings(json, "aliases", scope.path));
     field.attributes =
         MembersExcept(json, {"name", "type", "doc", "aliases", "default", "field-id"});
+    TakeProperties("", field.attributes, field);
     if (const Json* value = json.Find("default")) {
       field.default_value = ReadDefault(field, *value);
       if (!field.default_value) {
@@ -283,6 +298,8 @@ class Reader {
     return ReadLimits::CheckDepth(depth, where);
   }
 
+  const Origins& origins_;
+  bool error_is_placed_ = false;
   ReadLimits limits_;
   std::unordered_map<std::string, Definition> defined_;
   size_t deepest_ = 0;
@@ -291,6 +308,8 @@ class Reader {
 
 }  // namespace
 
-Result<Reading> Read(const Json& source) { return Reader().Read(source); }
+Result<Reading> Read(const Json& source, const Origins& origins) {
+  return Reader(origins).Read(source);
+}
 
 }  // namespace weir::avro

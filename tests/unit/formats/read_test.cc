@@ -116,6 +116,37 @@ TEST(NormalizedText, DropsSpelling) {
             Quoted("{'fields':[{'name':'a','nullable':false,'type':'long'}],'type':'struct'}"));
 }
 
+TEST(NormalizedText, OfProtobufIsItsTreeWithoutCommentsOrBuiltInTypes) {
+  const std::string text = R"(syntax = "proto3"; package p; import "google/protobuf/empty.proto";
+      option java_package = 'x';
+      message M {  // A doc.
+        reserved 2 to 4;
+        optional sint32 a = 0x1 [(o).p = {q:1}];
+        oneof o { .p.M.E e = 5; }
+        map<string, google.protobuf.Empty> m = 6 [json_name = "n"];
+        enum E { Z = 0; }
+      }
+      service S { rpc R(M) returns (stream M); })";
+  EXPECT_EQ(
+      NormalizedText(Must(ReadSchema(text))),
+      R"({"syntax":"proto3","package":"p","imports":[{"path":"google/protobuf/empty.proto"}],)"
+      R"("options":[{"name":"java_package","value":"\"x\""}],"types":[{"kind":"message",)"
+      R"("name":"p.M","fields":[{"name":"a","number":1,"label":"optional","presence":"explicit",)"
+      R"("type":"sint32","options":[{"name":"(o).p","value":"{ q : 1 }"}]},{"name":"e","number":5,)"
+      R"("presence":"explicit","type":"enum","type_name":"p.M.E","oneof":"o"},{"name":"m",)"
+      R"("number":6,"presence":"repeated","type":"map","key":{"type":"string"},"value":{"type":)"
+      R"("message","type_name":"google.protobuf.Empty"},"json_name":"n"}],"oneofs":[{"name":"o"}],)"
+      R"("reserved":[[2,4]]},{"kind":"enum","name":"p.M.E","values":[{"name":"Z","number":0}]}],)"
+      R"("services":[{"name":"p.S","methods":[{"name":"R","input":"p.M","output":"p.M",)"
+      R"("output_stream":true}]}],"imported":{"types":[],"extensions":[]}})");
+}
+
+TEST(NormalizedText, OfAvroIdlIsThatOfItsSchema) {
+  EXPECT_EQ(Normalized("namespace n; record R { R? a = null; }"),
+            Normalized("{'type':'record','name':'n.R','fields':"
+                       "[{'name':'a','type':['null','R'],'default':null}]}"));
+}
+
 TEST(NormalizedText, KeepsMeaning) {
   const std::set<std::string> texts = {Normalized(AvroOf("'long'")),
                                        Normalized(AvroOf("'long'", ",'default':0")),

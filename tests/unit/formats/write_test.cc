@@ -97,7 +97,7 @@ TEST(Write, NamesEachLoss) {
       {SparkOf("'varchar(3)'"), kIceberg, "a length"},
       {SparkOf("'long'", ",'metadata':{'default':1}"), kAvro, "a attributes"},
       {IcebergOf("{'type':'list','element-id':2,'element':'int'}"), kSpark, "a[] id"},
-      {"{'identifier-field-ids':[1]," + IcebergOf("'int'").substr(1), kAvro, "a key"},
+      {"{'identifier-field-ids':[1]," + IcebergOf("'int'").substr(1), kSpark, "a key"},
   };
   for (const auto& [text, target, expected] : cases) {
     const std::vector<Finding> losses = Convert(text, target).losses;
