@@ -38,7 +38,7 @@ protocol Shop {
       lines. */
   record Customer { array<Order> orders = []; Customer? referrer; }
   record Line { boolean gift = false; }
-  /**/ enum Size { S, /** Large. */ L } = L;
+  /* Plain. */ enum Size { S, /** Large. */ L } = L;
   @namespace("crypto") fixed Md5(16);
   fixed Hash(8);
   error Refused { string why; }

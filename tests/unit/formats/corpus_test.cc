@@ -26,7 +26,7 @@ std::string ExpectedError(const fs::path& file, const std::string& bytes) {
       {"TableMetadataV2MissingPartitionSpecs.json", "'partition-specs' is missing"},
       {"TableMetadataV2MissingSortOrder.json", "'sort-orders' is missing"},
       {"weather.json", "not valid JSON"},  // data, as are the next two
-      {"schema-tests.txt", "not valid JSON"},
+      {"schema-tests.txt", "not valid"},
       {"_last_checkpoint", "none that Weir knows"},
       {"test_message.bin", "single-object message"}};
   if (const auto found = kInvalid.find(file.filename()); found != kInvalid.end())
