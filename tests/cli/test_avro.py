@@ -181,9 +181,9 @@ def test_a_shared_type_has_its_losses_at_each_use(place, tmp_path):
     assert ("b.back", "type") not in losses
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_idl_is_known_without_its_suffix_and_as_windows_saves_it(place, encoding):
-    (place / "copy").write_text(SHOP, encoding=encoding, newline="\r\n")
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_idl_is_known_without_its_suffix_and_however_it_is_saved(place, encoding, newline):
+    (place / "copy").write_text(SHOP, encoding=encoding, newline=newline)
     assert avro(place / "copy", "--name", "Order") == avro(place / "shop.avdl", "--name", "Order")
 
 

@@ -304,10 +304,10 @@ def test_fan_out_and_long_cycles_stay_small(tmp_path, text):
     assert written.count("message ") == text.count("message ")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_it_is_known_without_its_suffix_and_as_windows_saves_it(tmp_path, encoding):
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_it_is_known_without_its_suffix_and_however_it_is_saved(tmp_path, encoding, newline):
     clean = write(tmp_path, SAMPLES)
-    (tmp_path / "copy").write_text("// A\n" + clean.read_text(), encoding=encoding, newline="\r\n")
+    (tmp_path / "copy").write_text("// A\n" + clean.read_text(), encoding=encoding, newline=newline)
     texts = [
         weir("convert", file, "--to", "protobuf").stdout for file in (clean, tmp_path / "copy")
     ]

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/avro/idl_cursor.h"
 #include "formats/avro/names.h"
+#include "formats/common/line_breaks.h"
 #include "formats/common/reading.h"
 
 namespace weir::avro {
@@ -270,6 +271,6 @@ bool StartsLikeIdl(std::string_view text) {
          (second.text == "idl" || second.text == "protocol" || second.text == "schema");
 }
 
-Result<Json> ParseIdl(std::string_view text) { return Parser(text).File(); }
+Result<Json> ParseIdl(std::string_view text) { return Parser(WithLineFeeds(text)).File(); }
 
 }  // namespace weir::avro

@@ -162,7 +162,6 @@ std::string IdlDoc(std::string_view comment) {
   std::vector<std::string> lines;
   for (const auto line : std::views::split(Trim(comment), '\n')) {
     lines.emplace_back(std::string_view(line));
-    if (lines.back().ends_with('\r')) lines.back().pop_back();
   }
   for (const std::string_view stars : {"**", "*"}) {
     const auto has_stars = [&](const auto& line) { return WithoutIndent(line).starts_with(stars); };

@@ -15,7 +15,7 @@ namespace {
 std::string_view TakeToken(std::string_view& text) {
   for (text = Trim(text); text.starts_with("//") || text.starts_with("/*"); text = Trim(text)) {
     const std::string_view close = text[1] == '/' ? "\n" : "*/";
-    const size_t end = text.find(close, 2);
+    const size_t end = text[1] == '/' ? text.find_first_of("\r\n") : text.find(close, 2);
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + close.size());
   }
   size_t size = 0;

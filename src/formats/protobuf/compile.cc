@@ -11,6 +11,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/common/line_breaks.h"
 #include "formats/protobuf/describe.h"
 #include "formats/protobuf/tree.h"
 #include "formats/protobuf/well_known.h"
@@ -147,7 +148,7 @@ class Compiler {
   Status AddFile(std::string_view text, const std::string& name, const std::string& path) {
     FirstError errors;
     pb::FileDescriptorProto file;
-    WEIR_RETURN_IF_ERROR(Parse(text, errors, file));
+    WEIR_RETURN_IF_ERROR(Parse(WithLineFeeds(text), errors, file));
     fields_ += CountFields(file.message_type());
     if (fields_ > kMaxFields) {
       return Fail(ErrorKind::kLimit, "more fields than the limit of {}", kMaxFields);

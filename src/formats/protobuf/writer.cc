@@ -11,6 +11,7 @@
 #include "formats/protobuf/syntax.h"
 #include "formats/protobuf/well_known.h"
 #include "schema/spelling.h"
+#include "schema/walk.h"
 
 namespace weir::protobuf {
 namespace {
@@ -33,7 +34,9 @@ struct Use {
 
 bool HasDeclaration(const Type& type) { return type.Is<StructType>() || type.Is<EnumType>(); }
 
-std::string MemberPath(const Job& job, const std::string& name) {
+std::string MemberPath(const Job& job, const Field& field) {
+  const std::string& name = field.name;
+  if (job.role == Role::kChoice && !IsContainer(*field.type)) return job.path;
   if (job.role == Role::kWrapper) return job.path;
   if (job.role == Role::kEntry) return name == "key" ? KeyPath(job.path) : ValuePath(job.path);
   return FieldPath(job.path, name);
@@ -131,7 +134,7 @@ class Writer {
     const std::string oneof = job.role == Role::kChoice ? message.names.Claim("value") : "";
     std::vector<Member> members = std::exchange(message.members, {});
     for (size_t i = 0; i < fields.size(); ++i) {
-      const std::string path = MemberPath(job, fields[i].name);
+      const std::string path = MemberPath(job, fields[i]);
       const std::string hint =
           (job.role == Role::kItself ? "" : message.name + "_") + members[i].name;
       members[i].oneof = oneof;
