@@ -14,11 +14,15 @@ struct Dialect {
   // Fields that both have an id are the same field if, and only if, the ids are equal.
   bool ids_decide = false;
   bool ignores_case = false;
+  // A field that was not written is read as empty, unless it is declared `required`.
+  bool fills_missing = false;
 
   static Dialect Between(const Schema& a, const Schema& b) {
     if (a.format != b.format) return {};
     if (a.format == "avro") return {.has_wire = true, .rescales = false};
     if (a.format == "iceberg") return {.rescales = false, .ids_decide = true};
+    if (a.format == "protobuf")
+      return {.rescales = false, .ids_decide = true, .fills_missing = true};
     if (a.format == "spark") return {.ids_decide = true, .ignores_case = true};
     return {};
   }

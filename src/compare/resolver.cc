@@ -94,6 +94,7 @@ std::optional<Mismatch> Resolver::CheckLength(const Field& reader, const Field& 
 
 std::optional<Mismatch> Resolver::CheckUnwritten(const Field& reader) const {
   if (reader.default_value) return std::nullopt;
+  if (dialect_.fills_missing && !reader.source_type.starts_with("required ")) return std::nullopt;
   return Mismatch{kMissingDefault, Format("{} has no default for {}, which {} does not write",
                                           reader_side_, reader.name, writer_side_)};
 }
