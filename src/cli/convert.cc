@@ -17,7 +17,9 @@ Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
                   .dialect = arguments.Value("--to-dialect")},
       .strict = arguments.Has("--strict"),
       .output_file = arguments.Value("--output"),
-      .losses_file = arguments.Value("--losses")};
+      .losses_file = arguments.Value("--losses"),
+      .naming = ParseNameStyle(arguments.Value("--naming")),
+      .store = arguments.Value("--store")};
   if (request.options.iceberg_profile && request.target != SchemaFormat::kAvro) {
     return Invalid("--profile goes with --to avro");
   }
@@ -67,6 +69,9 @@ Command ConvertCommand() {
               {.name = "--strict",
                .help = "If anything would be lost, write no schema and exit 1",
                .kind = Option::Kind::kFlag},
+              {.name = "--naming",
+               .help = "Respell the names of fields, and of tables, in this style",
+               .choices = NameStyleNames()},
               {.name = "--profile",
                .help = "iceberg: Avro as Iceberg's own files have it",
                .choices = {"default", "iceberg"}},

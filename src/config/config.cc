@@ -9,7 +9,7 @@
 namespace weir {
 namespace {
 
-constexpr std::array<std::string_view, 1> kKeys = {"formatVersion"};
+constexpr std::array<std::string_view, 2> kKeys = {"formatVersion", "typeMappings"};
 
 Status CheckKeys(const Json& root) {
   for (const auto& [key, value] : root.members()) {
@@ -35,7 +35,9 @@ Result<Config> ParseConfig(std::string_view bytes) {
   }
   WEIR_RETURN_IF_ERROR(CheckKeys(root));
   if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
-  return Config{.format_version = static_cast<int>(version)};
+  Config config{.format_version = static_cast<int>(version)};
+  WEIR_ASSIGN_OR_RETURN(config.type_mappings, ParseTypeMappings(root["typeMappings"]));
+  return config;
 }
 
 std::string InitialConfig() {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "formats/type_mapping.h"
 
 namespace weir {
 
@@ -15,6 +16,7 @@ inline constexpr int kStoreFormatVersion = 1;
 
 struct Config {
   int format_version = kStoreFormatVersion;
+  std::vector<TypeMapping> type_mappings;
 };
 
 // `bytes` are the file as saved. An unknown key is an error: ignoring it could switch a rule off.

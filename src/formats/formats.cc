@@ -37,6 +37,10 @@ std::optional<SchemaFormat> ParseFormatName(std::string_view name) {
   return found == AllCodecs().end() ? std::nullopt : std::optional(found->format);
 }
 
+bool IsFrom(const Schema& schema, SchemaFormat format) {
+  return schema.format.starts_with(FormatName(format));
+}
+
 std::vector<std::string> FormatNames(bool written) {
   std::vector<std::string> names = {"delta"};
   for (const Codec& codec : AllCodecs()) {

@@ -17,6 +17,9 @@ std::string_view FormatName(SchemaFormat format);
 // In any letter case. "delta" is Spark.
 std::optional<SchemaFormat> ParseFormatName(std::string_view name);
 
+// Whether `schema` was read from `format`, in whichever dialect.
+bool IsFrom(const Schema& schema, SchemaFormat format);
+
 // Each that ParseFormatName takes; with `written`, only those that Weir writes.
 std::vector<std::string> FormatNames(bool written);
 std::vector<std::string> SqlDialects();

@@ -1,5 +1,10 @@
 #include "hub/convert.h"
 
+#include <algorithm>
+
+#include "formats/rename.h"
+#include "formats/type_mapping.h"
+#include "hub/settings.h"
 #include "io/file.h"
 
 namespace weir::hub {
@@ -13,13 +18,29 @@ Json LossesReport(const std::vector<Finding>& losses) {
   return report;
 }
 
+Result<Conversion> Write(const Schema& original, const ConvertRequest& request,
+                         const Config& config) {
+  WEIR_ASSIGN_OR_RETURN(Rewritten mapped,
+                        MapTypes(original, config.type_mappings, request.target, request.options));
+  if (request.naming) {
+    WEIR_ASSIGN_OR_RETURN(Rewritten renamed,
+                          Rename(mapped.schema, *request.naming, request.target));
+    mapped.schema = std::move(renamed.schema);
+    std::ranges::move(renamed.losses, std::back_inserter(mapped.losses));
+  }
+  WEIR_ASSIGN_OR_RETURN(Conversion conversion,
+                        WriteSchema(mapped.schema, request.target, request.options));
+  conversion.losses.insert(conversion.losses.begin(), mapped.losses.begin(), mapped.losses.end());
+  return conversion;
+}
+
 }  // namespace
 
 Result<Converted> Convert(const SchemaSource& source, ConvertRequest request) {
   if (request.options.contract_id.empty()) request.options.contract_id = source.subject;
-  WEIR_ASSIGN_OR_RETURN(
-      Conversion conversion,
-      In(source.label, WriteSchema(source.document.schema, request.target, request.options)));
+  WEIR_ASSIGN_OR_RETURN(const Config config, LoadSettings(request.store));
+  WEIR_ASSIGN_OR_RETURN(Conversion conversion,
+                        In(source.label, Write(source.document.schema, request, config)));
   if (!request.losses_file.empty()) {
     WEIR_RETURN_IF_ERROR(
         WriteFileAtomically(request.losses_file, ToPrettyJson(LossesReport(conversion.losses))));

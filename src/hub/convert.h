@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "formats/formats.h"
+#include "formats/name_style.h"
 #include "hub/schema_source.h"
 
 namespace weir::hub {
@@ -13,6 +14,8 @@ struct ConvertRequest {
   bool strict = false;                // a loss withholds the result
   std::filesystem::path output_file;  // if empty, the caller prints the text
   std::filesystem::path losses_file;
+  std::optional<NameStyle> naming;
+  std::filesystem::path store;  // whose type mappings apply; if empty, the enclosing repository
 };
 
 struct Converted : Conversion {

@@ -156,6 +156,10 @@ std::optional<Type> ChooseCarrier(const Type& scalar, const WriteOptions& option
   }
   if (scalar.Is<UuidType>() && options.iceberg_profile) return Logical(FixedType{16}, "uuid");
   if (const auto* stamp = scalar.As<TimestampType>()) {
+    // A type mapping asks for local-timestamp by giving the carrier.
+    if (scalar.carrier && scalar.carrier->attributes.Find("logicalType") != nullptr) {
+      return *scalar.carrier;
+    }
     Type carrier = Logical(IntegerType{64}, Format("timestamp-{}", UnitName(stamp->unit)));
     carrier.attributes.Add("adjust-to-utc", stamp->is_instant);
     return carrier;

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/common/table_fit.h"
 #include "formats/sql/quote.h"
 #include "formats/sql/type_names.h"
 #include "schema/spelling.h"
@@ -92,6 +93,9 @@ Result<std::vector<std::string>> Output::NameFields(std::span<const Field> field
   for (size_t i = 0; i < fields.size(); ++i) {
     if (names[i] != fields[i].name)
       Renamed(FieldPath(path, fields[i].name), fields[i].name, names[i]);
+    if (const Json& original = fields[i].attributes[kOriginalNameKey]; original.is_string()) {
+      Prepare(Format("-- {} was {}", ToJson(names[i]), ToJson(original)));
+    }
   }
   return names;
 }
@@ -165,6 +169,8 @@ void Output::ReportLabels(const Field& field, const std::string& path,
   Json lost = Json::Object();
   for (const Json* attributes : {&field.attributes, &field.type->attributes}) {
     for (const auto& [key, value] : attributes->members()) {
+      if (key == kOriginalNameKey && attributes == &field.attributes && !field.name.empty())
+        continue;
       if (!std::ranges::contains(held, key)) lost.Add(key, Json());
     }
   }
