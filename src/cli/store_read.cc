@@ -65,6 +65,12 @@ std::string ShowText(const store::Version& version) {
   if (const Json& location = version.metadata["sourceInfo"]["location"]; location.is_string()) {
     rows.push_back({"source", location.text()});
   }
+  for (const auto& [name, target] : version.dependencies) {
+    const bool is_near = target.context == subject.context;
+    rows.push_back({"uses", Format("{} from {}", name,
+                                   store::ToString({is_near ? std::nullopt : target.context,
+                                                    target.subject, target.version}))});
+  }
   for (const Json& change : BreakingChanges(version)) {
     rows.push_back({"breaks", Format("v{}: {}: {}", change["version"].text(),
                                      change["field"].text(), change["detail"].text())});

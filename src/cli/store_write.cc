@@ -2,6 +2,7 @@
 #include <array>
 
 #include "cli/output.h"
+#include "cli/schema_argument.h"
 #include "cli/store_commands.h"
 #include "cli/store_option.h"
 #include "hub/add_schema.h"
@@ -23,6 +24,12 @@ Option ModeOption() {
 Json Report(const Registration& result) {
   constexpr std::array<std::string_view, 3> kActions = {"added", "unchanged", "refused"};
   const std::optional<store::Version>& version = result.version;
+  Json added = Json::Array();
+  for (const store::Version& dependency : result.added_dependencies) {
+    added.Push(Json::Object({{"subject", dependency.subject.name},
+                             {"version", dependency.number},
+                             {"schemaId", dependency.id}}));
+  }
   return Json::Object({
       {"result", kActions[static_cast<size_t>(result.action)]},
       {"subject", result.subject.name},
@@ -31,6 +38,7 @@ Json Report(const Registration& result) {
       {"schemaId", version ? Json(version->id) : Json()},
       {"compatibilityMode", result.subject.mode},
       {"breakingChanges", hub::ViolationsAsJson(result.violations)},
+      {"addedReferences", std::move(added)},
       {"commit", result.commit ? Json(*result.commit) : Json()},
   });
 }
@@ -57,6 +65,9 @@ Outcome Present(const Arguments& arguments, const Registration& result, std::str
       rows.push_back(
           {"", Format("against v{}", violation.version), violation.path, violation.detail});
     }
+    for (const store::Version& dependency : result.added_dependencies) {
+      Print(Format("Added {} (id {}), which it refers to\n", dependency.Label(), dependency.id));
+    }
     Print(Summary(result, verb) + Table(rows));
   } else {
     PrintReport(arguments, Report(result));
@@ -80,7 +91,8 @@ Result<Outcome> RunAdd(const Arguments& arguments) {
                                         .format = ParseFormatName(arguments.Value("--from")),
                                         .subject = arguments.Value("--subject"),
                                         .mode = ParseMode(arguments.Value("--mode")),
-                                        .store = arguments.Value("--store")}));
+                                        .store = arguments.Value("--store"),
+                                        .import_folders = ImportFolders(arguments)}));
   return Present(arguments, result, arguments.Value("FILE"), "Added");
 }
 
@@ -115,7 +127,8 @@ Command AddCommand() {
                       ModeOption(),
                       {.name = "--from",
                        .help = "The file's format; by default detected",
-                       .choices = {"avro", "iceberg", "spark", "delta"}},
+                       .choices = {"avro", "protobuf", "jsonschema", "iceberg", "spark", "delta"}},
+                      ImportFolderOption(),
                       StoreOption(),
                       FormatOption()},
           .run = RunAdd};

@@ -3,6 +3,8 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "base/yaml.h"
+#include "hub/stored_imports.h"
 #include "store/layout.h"
 
 namespace weir::hub {
@@ -16,7 +18,8 @@ Result<Mode> ModeOf(const store::Subject& subject) {
                  store::kSubjectFile, subject.mode, Join(ModeNames(), ", "));
 }
 
-Result<Document> Parse(const store::Version& stored, const Candidate& candidate) {
+Result<Document> Parse(const store::Store& store, const store::Version& stored,
+                       const Candidate& candidate) {
   if (stored.format != FormatName(candidate.document.format)) {
     return Fail(ErrorKind::kConflict,
                 "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
@@ -24,7 +27,7 @@ Result<Document> Parse(const store::Version& stored, const Candidate& candidate)
                 store::ToString({stored.subject.context, stored.subject.name}), stored.format,
                 FormatName(candidate.document.format));
   }
-  return In(stored.path, ReadSchema(stored.text, {.format = candidate.document.format}));
+  return ReadStored(store, stored);
 }
 
 // Equal for schemas that share an id. Delta keeps an identity column's counter in the schema, where
@@ -45,6 +48,43 @@ std::string Essence(const Document& document) {
   return NormalizedText(still);
 }
 
+// In files of several types, each answers to its namesake. One that only a single file has breaks
+// the readers that lack it, as in a registry.
+Result<std::vector<Break>> Breaks(Schema before, Schema after, Mode mode) {
+  if (before.parts.empty() && after.parts.empty()) {
+    return Compare(before, after).transform([&](const Comparison& c) { return c.Breaks(mode); });
+  }
+  const auto types_of = [](const Schema& schema) {
+    std::map<std::string, Field> types = {{schema.name, schema.root}};
+    for (const std::string& name : schema.parts)
+      types[name] = {.type = schema.named_types.at(name)};
+    return types;
+  };
+  const auto old_types = types_of(before);
+  const auto new_types = types_of(after);
+  std::vector<Break> breaks;
+  for (const auto& [name, root] : new_types) {
+    if (old_types.contains(name) || !Requires(mode, Direction::kForward)) continue;
+    breaks.push_back(
+        {{"type_missing", name, "OLD cannot read this type, which it lacks"}, Direction::kForward});
+  }
+  for (const auto& [name, root] : old_types) {
+    if (!new_types.contains(name)) {
+      if (!Requires(mode, Direction::kBackward)) continue;
+      breaks.push_back({{"type_missing", name, "NEW cannot read this type, which it lacks"}});
+      continue;
+    }
+    before.root = root;
+    after.root = new_types.at(name);
+    WEIR_ASSIGN_OR_RETURN(const Comparison comparison, Compare(before, after));
+    for (Break& broken : comparison.Breaks(mode)) {
+      broken.path = broken.path.empty() ? name : Format("{}.{}", name, broken.path);
+      breaks.push_back(std::move(broken));
+    }
+  }
+  return breaks;
+}
+
 // Finds in the history either the candidate itself, or what the mode has against it.
 Result<Registration> Judge(const store::Store& store, const store::Subject& subject,
                            const Candidate& candidate) {
@@ -57,14 +97,13 @@ Result<Registration> Judge(const store::Store& store, const store::Subject& subj
     const bool must_fit = latest || IsTransitive(mode);
     if (!may_equal && !must_fit) break;
     WEIR_ASSIGN_OR_RETURN(store::Version stored, store.Read(subject, number));
-    WEIR_ASSIGN_OR_RETURN(const Document old, Parse(stored, candidate));
-    if (may_equal && Essence(old) == normalized) {
+    WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
+    if (may_equal && Essence(old) == normalized && stored.dependencies == candidate.dependencies) {
       return Registration{.subject = subject, .version = std::move(stored)};
     }
     if (!must_fit) continue;
-    WEIR_ASSIGN_OR_RETURN(const auto comparison, Compare(old.schema, candidate.document.schema));
-    for (const Break& broken : comparison.Breaks(mode))
-      result.violations.push_back({broken, number});
+    WEIR_ASSIGN_OR_RETURN(const auto breaks, Breaks(old.schema, candidate.document.schema, mode));
+    for (const Break& broken : breaks) result.violations.push_back({broken, number});
   }
   if (!result.violations.empty() && candidate.kind == Candidate::Kind::kProposal) {
     result.action = Action::kRefused;
@@ -72,12 +111,17 @@ Result<Registration> Judge(const store::Store& store, const store::Subject& subj
   return result;
 }
 
-// A file that holds the schema alone is kept as it was written.
+// A file that holds the schema alone is kept as it was written, and so is one that refers to
+// others, which its `source` has taken in.
 std::string SourceText(const Candidate& candidate) {
   const Document& document = candidate.document;
-  const bool as_written = candidate.kind == Candidate::Kind::kProposal &&
-                          ParseJson(document.text, {.allow_comments = true}) == document.source;
-  return as_written ? document.text : ToPrettyJson(document.source);
+  if (document.format == SchemaFormat::kProtobuf) return document.text;
+  if (candidate.kind == Candidate::Kind::kObservation) return ToPrettyJson(document.source);
+  const bool refers = !candidate.dependencies.empty();
+  const Result<Json> tree = ParseJson(document.text, {.allow_comments = true});
+  if (tree && (refers || *tree == document.source)) return document.text;
+  return ToPrettyJson(refers ? ParseYaml(document.text).value_or(document.source)
+                             : document.source);
 }
 
 Result<store::NewVersion> ToNewVersion(Candidate candidate, const Registration& judged) {
@@ -85,9 +129,12 @@ Result<store::NewVersion> ToNewVersion(Candidate candidate, const Registration& 
   store::NewVersion version{.format = std::string(FormatName(document.format)),
                             .text = SourceText(candidate),
                             .normalized_text = Essence(document),
-                            .metadata = std::move(candidate.metadata)};
+                            .metadata = std::move(candidate.metadata),
+                            .dependencies = std::move(candidate.dependencies)};
   version.metadata.Set("breakingChanges", ViolationsAsJson(judged.violations));
-  if (document.format == SchemaFormat::kAvro) return version;
+  if (document.format != SchemaFormat::kIceberg && document.format != SchemaFormat::kSpark) {
+    return version;
+  }
 
   document.schema.name = judged.subject.name;
   WEIR_ASSIGN_OR_RETURN(Conversion avro, In("deriving schema.avsc",
@@ -111,8 +158,13 @@ std::string CommitMessage(const Registration& done, Candidate::Kind kind) {
 
 }  // namespace
 
-Result<Registration> RegisterVersion(store::Writer writer, store::Subject subject,
-                                     Candidate candidate) {
+store::Content ContentOf(const Candidate& candidate) {
+  return {std::string(FormatName(candidate.document.format)), Essence(candidate.document),
+          candidate.dependencies};
+}
+
+Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
+                                  Candidate candidate) {
   WEIR_RETURN_IF_ERROR(writer.RequireClean(subject));
   const std::string old_mode = subject.mode;
   if (candidate.mode) writer.SetMode(subject, ModeName(*candidate.mode));
@@ -122,11 +174,21 @@ Result<Registration> RegisterVersion(store::Writer writer, store::Subject subjec
   if (result.action == Action::kRefused) return result;
   result.mode_changed = subject.mode != old_mode;
 
+  if (result.action != Action::kAdded) return result;
+  WEIR_ASSIGN_OR_RETURN(const auto version, ToNewVersion(std::move(candidate), result));
+  WEIR_ASSIGN_OR_RETURN(result.version, writer.Append(result.subject, version));
+  // A version never changes, so one that does not open without its files must not be committed.
+  WEIR_RETURN_IF_ERROR(
+      In("it would not open from the store", ReadStored(writer.store(), *result.version)));
+  return result;
+}
+
+Result<Registration> RegisterVersion(store::Writer writer, store::Subject subject,
+                                     Candidate candidate) {
   const Candidate::Kind kind = candidate.kind;
-  if (result.action == Action::kAdded) {
-    WEIR_ASSIGN_OR_RETURN(const auto version, ToNewVersion(std::move(candidate), result));
-    WEIR_ASSIGN_OR_RETURN(result.version, writer.Append(result.subject, version));
-  }
+  WEIR_ASSIGN_OR_RETURN(Registration result,
+                        StageVersion(writer, std::move(subject), std::move(candidate)));
+  if (result.action == Action::kRefused) return result;
   WEIR_ASSIGN_OR_RETURN(result.commit, std::move(writer).Commit(CommitMessage(result, kind)));
   return result;
 }

@@ -28,6 +28,7 @@ struct Registration {
   std::optional<std::string> commit;
   std::vector<std::string> warnings;
   std::vector<Finding> schema_warnings;
+  std::vector<store::Version> added_dependencies;
 };
 
 struct Candidate {
@@ -42,8 +43,17 @@ struct Candidate {
   Document document;
   std::optional<Mode> mode;  // to set on the subject, and to judge by
   Json metadata = Json::Object();
+  std::vector<store::Dependency> dependencies;  // by name
 };
 
+// Equal for candidates that share an id.
+store::Content ContentOf(const Candidate& candidate);
+
+// Judges the candidate and, unless it is refused or known, gives it to `writer`.
+Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
+                                  Candidate candidate);
+
+// StageVersion, and then the commit.
 Result<Registration> RegisterVersion(store::Writer writer, store::Subject subject,
                                      Candidate candidate);
 
