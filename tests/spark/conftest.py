@@ -5,10 +5,6 @@ import pytest
 from support.spark import SPARK_4, start, write_keys
 
 
-def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="run hundreds of random merges")
-
-
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("spark")
