@@ -50,7 +50,8 @@ TEST(Flatten, OpensNoFurtherLevelBeyondTheLimit) {
   const Schema schema = SchemaOf(Doubling(60, "int"));
   const FlatSchema flat = Flatten(schema);
   EXPECT_NEAR(flat.fields.size(), kMaxFields, 60);
-  EXPECT_EQ(flat.fields.back().path, "r");
+  // Fifteen levels have 65,534 paths, so the limit falls within the next.
+  EXPECT_EQ(flat.fields.back().path, "r.r.r.r.r.r.r.r.r.r.r.r.r.r.r");
   EXPECT_EQ(flat.warnings.size(), 1);
 }
 
