@@ -81,19 +81,19 @@ def medians(commands: Sequence[Command], folder: Path, runs: int) -> list[float]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 
+def record(name: str, fields: Sequence[object]) -> dict[str, object]:
+    return {"type": "record", "name": name, "fields": fields}
+
+
 def avro(groups: int) -> str:
-    """A record of `groups` records of nine fields."""
-
-    def group(number: int) -> dict[str, object]:
-        fields = [{"name": f"f{i}", "type": TYPES[i % 4], "doc": f"Field {i}."} for i in range(9)]
-        return {
-            "name": f"g{number}",
-            "type": {"type": "record", "name": f"G{number}", "fields": fields},
-        }
-
-    return json.dumps(
-        {"type": "record", "name": "Row", "fields": [group(i) for i in range(groups)]}
-    )
+    """`groups` records of nine fields, fifty to a section: a table has only so many columns."""
+    leaves = [{"name": f"f{i}", "type": TYPES[i % 4], "doc": f"Field {i}."} for i in range(9)]
+    members = [{"name": f"g{i}", "type": record(f"G{i}", leaves)} for i in range(groups)]
+    sections = [
+        {"name": f"s{i}", "type": record(f"S{i}", members[i : i + 50])}
+        for i in range(0, groups, 50)
+    ]
+    return json.dumps(record("Row", sections))
 
 
 def verdict(met: bool) -> str:
@@ -103,7 +103,7 @@ def verdict(met: bool) -> str:
 def small(folder: Path, runs: int) -> None:
     (folder / "small.avsc").write_text(avro(2))
     other = install("avrotize") / "avrotize"
-    print(f"A schema of 20 fields, median of {runs} runs")
+    print(f"A schema of 21 fields, median of {runs} runs")
     print(f"{'Avro to':14}{'weir ms':>10}{'avrotize ms':>14}{'times faster':>14}")
     ratios = []
     for target, verb in [("jsonschema", "a2j"), ("protobuf", "a2p")]:
@@ -142,7 +142,7 @@ def scaling(folder: Path, runs: int, groups: int) -> None:
     sizes = [groups, 10 * groups]
     for size in sizes:
         write_sources(folder, size)
-    print(f"{10 * sizes[0]:,} fields against {10 * sizes[1]:,}, median of {runs} runs")
+    print(f"About {10 * sizes[0]:,} fields against {10 * sizes[1]:,}, median of {runs} runs")
     print(f"{'':26}{'ms':>10}{'ms':>10}{'ratio':>8}")
     pairs = [("avro", target) for target in TARGETS]
     pairs += [(source, "avro") for source in [*TARGETS[1:], "openapi", "graphql"]]
