@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 UNIT_TESTS = ROOT / "tests" / "unit"
 INCLUDE_ROOTS = [ROOT / "src", UNIT_TESTS, ROOT]
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+# A precompiled header serves only files that agree with it in these.
+SHARED_FLAGS = ("-O2", "-fPIC", "-fvisibility=hidden", "-pthread")
 
 
 @functools.cache
@@ -52,15 +54,15 @@ def common_headers(source: Path) -> Path:
 def precompile(header: Path, build: Path) -> Path:
     """Parsing the libraries' headers is otherwise half of clang-tidy's time."""
     output = build.resolve() / f"{header.parent.name}.pch"
-    flags = ["-std=c++23", "-O2", "-fPIC", "-fvisibility=hidden", "-fpch-instantiate-templates"]
-    flags += ["-pthread", "-isystem", f"{os.environ['WEIR_ENV']}/include"]
+    flags = [*SHARED_FLAGS, "-std=c++23", "-fpch-instantiate-templates"]
+    flags += ["-isystem", f"{os.environ['WEIR_ENV']}/include"]
     subprocess.run(["clang++-22", *flags, "-x", "c++-header", header, "-o", output], check=True)
     return output
 
 
 def tidy(source: Path, build: Path, cache: Path, headers: Path) -> bool:
     command = ["clang-tidy", "--quiet", "-p", str(build), str(source)]
-    command += [f"--extra-arg={flag}" for flag in ("-O2", "-pthread", "-include-pch", headers)]
+    command += [f"--extra-arg={flag}" for flag in (*SHARED_FLAGS, "-include-pch", headers)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         (cache / digest(source)).touch()
