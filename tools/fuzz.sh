@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Runs the libFuzzer targets of tests/fuzz.
 
-# The names of the corpus files that each target starts from.
+# The names of the files, in the corpus and in tests/fuzz/seeds, that each target starts from.
 declare -A FUZZ_SEEDS=(
   [avro_container]='.*\.avro'
   [avro_idl]='.*\.avdl'
@@ -17,8 +17,8 @@ fuzz() {
   local inputs=build/fuzz/inputs/$1 corpus=${WEIR_CORPUS:-$ROOT/../shared/corpus}
   if [[ ! -d $inputs ]]; then
     mkdir -p "$inputs"
-    find "$corpus/" -type f -size -64k -regextype egrep -regex "${FUZZ_SEEDS[$1]}" \
-      -exec cp --backup=numbered -t "$inputs" {} + || say "no corpus: fuzzing $1 starts from nothing"
+    find tests/fuzz/seeds "$corpus/" -type f -size -64k -regextype egrep -regex "${FUZZ_SEEDS[$1]}" \
+      -exec cp --backup=numbered -t "$inputs" {} + || say "no corpus at $corpus to start from"
   fi
   quietly "fuzz-$1" "build/fuzz/bin/fuzz_$1" "$inputs" -artifact_prefix="build/fuzz/$1-" \
     -max_total_time="${WEIR_FUZZ_SECONDS:-600}" -max_len=8192 -timeout=20
