@@ -63,7 +63,7 @@ class Flattener {
       ++paths_;
     }
     for (size_t i = parent; i != kNoParent && !node.recurs; i = nodes_[i].parent) {
-      node.recurs = nodes_[i].type == node.type;
+      node.recurs = nodes_[i].type == node.type && node.type->Is<StructType>();
     }
     node.row = {std::move(path), field, node.recurs ? &written : node.type};
     nodes_.push_back(std::move(node));

@@ -53,7 +53,9 @@ Branches BranchesOf(const Type& type, const Schema& schema, const WriteOptions& 
     waiting.pop_back();
     if (!seen.insert(&next).second) {
       branches.is_merged = true;
-    } else if (const auto* choice = next.As<UnionType>()) {
+      continue;
+    }
+    if (const auto* choice = next.As<UnionType>()) {
       branches.is_merged |= !branches.unions.empty();
       branches.unions.push_back(&next);
       for (auto at = choice->branches.rbegin(); at != choice->branches.rend(); ++at) {

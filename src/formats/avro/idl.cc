@@ -145,7 +145,8 @@ class Parser : IdlCursor {
       const auto size = static_cast<size_t>(std::to_address(previous().end()) - start) + doc.size();
       do {
         // `int a, b;` copies the type and the doc, which must not make a small file huge.
-        if ((expanded_ += size) > kMaxSchemaBytes) return TooLarge();
+        expanded_ += size;
+        if (expanded_ > kMaxSchemaBytes) return TooLarge();
         WEIR_ASSIGN_OR_RETURN(Json field, Variable(type, is_optional, doc));
         fields.Push(std::move(field));
       } while (Accept(","));

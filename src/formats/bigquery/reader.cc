@@ -153,6 +153,7 @@ Status ReadKeys(const Json& keys, StructType& table, Json& attributes) {
 }  // namespace
 
 const Json& FieldsOf(const Json& document) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every result is part of `document`.
   if (document.is_array()) return document;
   if (const Json* fields = document.Find("fields")) return *fields;
   if (const Json* schema = document.Find("schema")) return (*schema)["fields"];

@@ -28,7 +28,7 @@ bool IsWithin(const IntegerType& integer, const Json& value) {
 // A default of `original` as one of `fitted`, if it still means the same.
 std::optional<Json> FittedDefault(const Json& value, const Type& original, const Type& fitted) {
   const bool is_digits = original.Is<IntegerType>() && fitted.Is<DecimalType>();
-  const Json spelt = is_digits ? Json(value.text()) : value;
+  Json spelt = is_digits ? Json(value.text()) : value;
   const bool is_recoded =
       fitted.Is<BinaryType>() && !original.Is<BinaryType>() && !original.Is<FixedType>();
   if (is_recoded || !IsScalarValue(fitted, spelt)) return std::nullopt;

@@ -79,11 +79,10 @@ void Conjunction::Index(const Json& schema, bool inherited, bool hides_siblings)
     if (role == Role::kAddress || (role == Role::kLink && key != "allOf") || is_flag ||
         IsBlank(key, value)) {
       Take(value);
-    } else if (hides_siblings && role != Role::kAnnotation) {
+    } else if (const bool is_hidden = hides_siblings && role != Role::kAnnotation;
+               is_hidden || role == Role::kLink) {
       Take(value);
-      if (key != "type") hidden_.push_back(key);
-    } else if (role == Role::kLink) {
-      Take(value);
+      if (is_hidden && key != "type") hidden_.push_back(key);
     } else {
       uses_[key].push_back({&value, &schema, schemas_.size(), inherited});
     }

@@ -189,6 +189,7 @@ Status Reader::Link(Schema& schema) {
     schema.named_types.emplace(deferred.key, MakeType(std::move(deferred.draft.type)));
   }
   std::vector<TypePtr*> uses;
+  uses.reserve(entries_.size() + 1);
   for (Entry& entry : entries_) uses.push_back(&entry.field.type);
   if (root_ != nullptr) uses.push_back(&schema.root.type);
   WEIR_RETURN_IF_ERROR(LinkTypes(schema, uses, [this](Field& field) { Finish(field); }));

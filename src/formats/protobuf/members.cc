@@ -68,7 +68,8 @@ std::string ValueKey(const std::string& value, const std::string& enum_name) {
   size_t at = 0;
   for (const char c : prefix) {
     at = lower.find_first_not_of('_', at);
-    if (at == std::string::npos || lower[at++] != c) return PascalCase(lower);
+    if (at == std::string::npos || lower[at] != c) return PascalCase(lower);
+    ++at;
   }
   const std::string rest = PascalCase(std::string_view(lower).substr(at));
   return rest.empty() ? PascalCase(lower) : rest;

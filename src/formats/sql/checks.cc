@@ -139,8 +139,9 @@ bool AbsorbCheck(Tokens condition, std::string_view name, Dialect dialect, Field
   if (CastsColumn(condition)) return false;
   const std::vector<Token> bare = Undressed(condition, dialect);
   std::optional<Constraints> constraints = CheckReader(bare, name, dialect, field).Read();
-  if (constraints) field.constraints = *std::move(constraints);
-  return constraints.has_value();
+  if (!constraints) return false;
+  field.constraints = *std::move(constraints);
+  return true;
 }
 
 bool IsPortablePattern(std::string_view pattern) {
@@ -150,7 +151,8 @@ bool IsPortablePattern(std::string_view pattern) {
     if (rest.starts_with("(?") && rest.find_first_of(":=!") != 2) return false;
     if (rest[0] == '\\') {
       constexpr std::string_view kEscapes = R"(dDwWsSnrt\.^$|?*+()[]{}/-_@:,'"#&%=!<>~; )";
-      if (++i == pattern.size() || !kEscapes.contains(pattern[i])) return false;
+      ++i;
+      if (i == pattern.size() || !kEscapes.contains(pattern[i])) return false;
     }
   }
   return true;

@@ -100,7 +100,7 @@ class ColumnWriter {
   std::optional<std::string> Constant() const {
     const Json& value = *field_.default_value;
     if (field_.type->Is<UnionType>() || field_.type->Is<VariantType>()) return std::nullopt;
-    const auto literal = Literal(value, holds_, dialect_);
+    auto literal = Literal(value, holds_, dialect_);
     if (!literal) return std::nullopt;
     if (dialect_ == kMySql && IsLarge(column_.type)) return Format("({})", *literal);
     if (dialect_ == kPostgres && !value.items().empty()) return *literal + "::" + column_.type.text;

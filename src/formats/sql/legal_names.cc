@@ -82,7 +82,7 @@ std::string LegalName(std::string_view name, NameRole role, Dialect dialect) {
 std::string ClaimName(std::string_view name, NameRole role, Dialect dialect, UniqueNames& taken,
                       const std::string& scope) {
   constexpr size_t kLongestSuffix = 7;
-  const std::string legal = LegalName(name, role, dialect);
+  std::string legal = LegalName(name, role, dialect);
   if (taken.Reserve(scope + legal)) return legal;
   return taken.Claim(std::string(scope).append(WithinLimit(legal, dialect, kLongestSuffix)))
       .substr(scope.size());

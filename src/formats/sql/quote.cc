@@ -23,7 +23,7 @@ std::string TemporalLiteral(std::string text, const Type& type, Dialect dialect)
   if (stamp != nullptr && stamp->is_instant && dialect == kHive) {
     return Format("TIMESTAMPLOCALTZ '{} UTC'", text.substr(0, text.size() - 6));
   }
-  const std::string quoted = QuoteString(text, dialect);
+  std::string quoted = QuoteString(text, dialect);
   if ((kPostgres | kMySql | kRedshift).Has(dialect)) return quoted;
   if (stamp == nullptr) return (type.Is<DateType>() ? "DATE " : "TIME ") + quoted;
   if (dialect == kSnowflake)
