@@ -65,7 +65,8 @@ class Rewriter {
     if (changed && choice != nullptr && choice->branches.size() == 1) {
       return done_[type.get()] = choice->branches.front();
     }
-    return done_[type.get()] = changed ? MakeType(std::move(edited)) : type;
+    if (!changed) return done_[type.get()] = type;
+    return done_[type.get()] = MakeType(std::move(edited));
   }
 
   bool EditShape(const Type& before, Type& after, const std::string& path) {

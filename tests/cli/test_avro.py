@@ -278,3 +278,12 @@ def test_constraints_of_another_form_stay_as_they_are(tmp_path):
     file = write(tmp_path, {"r.avsc": json.dumps(schema)})
     assert avro(file, "--strict") == schema
     assert [field.get("length") for field in listed(file)[0]["fields"]] == [None, 3, None, 2]
+
+
+def test_a_union_that_avro_forbids_is_written_so_that_it_allows_it(tmp_path):
+    decimal = {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}
+    record = {"type": "record", "name": "R", "fields": [{"name": "a", "type": ["bytes", decimal]}]}
+    result = weir("convert", write(tmp_path, {"r.avsc": json.dumps(record)}), "--to", "avro")
+    plain, wrapped = json.loads(result.stdout)["fields"][0]["type"]
+    assert (plain, wrapped["fields"][0]["type"]) == ("bytes", decimal)
+    assert "record" in result.stderr.splitlines()[-1]

@@ -10,10 +10,12 @@ namespace weir::avro {
 namespace {
 
 // What two branches may not share; empty for a type that has a name in Avro.
-std::string PlainKind(const Type& type, const WriteOptions& options) {
+std::string PlainKind(const Type& type, bool is_avro, const WriteOptions& options) {
   if (const auto* map = type.As<MapType>()) return map->key.type->Is<StringType>() ? "map" : "list";
   Losses unheard("");
-  const std::optional<Type> carrier = ChooseCarrier(type, options, "", unheard);
+  const bool keeps_carrier = is_avro && type.carrier && !options.iceberg_profile;
+  const std::optional<Type> carrier =
+      keeps_carrier ? *type.carrier : ChooseCarrier(type, options, "", unheard);
   const Type& plain = carrier ? *carrier : type;
   const bool is_named = plain.Is<StructType>() || plain.Is<EnumType>() || plain.Is<FixedType>();
   return is_named ? "" : TypeName(plain);
@@ -63,7 +65,7 @@ Branches BranchesOf(const Type& type, const Schema& schema, const WriteOptions& 
       }
     } else if (next.Is<NullType>()) {
       branches.has_null = true;
-    } else if (const std::string kind = is_avro ? "" : PlainKind(next, options); kind.empty()) {
+    } else if (const std::string kind = PlainKind(next, is_avro, options); kind.empty()) {
       branches.list.push_back({&next});
     } else if (kind == "map" || kind == "list" || scalars.insert(DetailedTypeName(next)).second) {
       branches.list.push_back({&next, !kinds.insert(kind).second});

@@ -46,7 +46,8 @@ void ExpectRoundTrips(const Document& document) {
     }
     const Document written = Must(ReadSchema(there->text));
     EXPECT_EQ(written.format, target);
-    if (target == SchemaFormat::kAvro && document.format == target) {
+    // A file that bends the specification is written by it.
+    if (target == SchemaFormat::kAvro && document.format == target && document.warnings.empty()) {
       EXPECT_EQ(there->losses.size(), 0);
     }
     for (const FieldDiff& field : Must(Compare(document.schema, written.schema)).fields) {
