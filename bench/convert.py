@@ -17,7 +17,7 @@ from bench.corpus import CORPUS, FOLDERS, ROOT, corpus_files, flags_for
 WEIR = ROOT / "build/bin/weir"
 TOOLS = {
     "avrotize": "avrotize==3.9.3",
-    "datacontract-cli": "datacontract-cli[avro,iceberg,parquet,protobuf]==1.2.8",
+    "datacontract-cli": "datacontract-cli[avro,iceberg,parquet,protobuf]==1.2.8 databricks-sdk<0.154",
 }
 # The folders whose format a tool claims to read.
 CLAIMS = {
@@ -55,7 +55,7 @@ def install(tool: str) -> Path:
             ["uv", "venv", "-q", "--clear", "--python", sys.executable, folder], check=True
         )
         add = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python"]
-        subprocess.run([*add, folder / "bin/python", TOOLS[tool]], check=True)
+        subprocess.run([*add, folder / "bin/python", *TOOLS[tool].split()], check=True)
         stamp.write_text(TOOLS[tool])
     return folder / "bin"
 

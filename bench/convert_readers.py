@@ -45,6 +45,13 @@ def avrotize(kind: str, file: str, options: dict[str, str]) -> bool:
 
 def datacontract(kind: str, file: str, options: dict[str, str]) -> bool:
     tool = importlib.import_module("datacontract.data_contract").DataContract
+    if kind == "openapi":  # it imports the operations that it is given; one is enough
+        api = importlib.import_module("datacontract.imports.openapi_importer")
+        for path, _, method, _ in api.operations(api.read_openapi(file)):
+            with contextlib.suppress(Exception):
+                tool.import_from_source(kind, file, openapi_operation=[f"{method} {path}"])
+                return True
+        return False
     name = {"json-schema": "jsonschema", "delta": "unity"}.get(kind, kind)
     return tool.import_from_source(name, file, dialect=options.get("dialect")) is not None
 

@@ -91,7 +91,11 @@ def convert(file, flags, target, stem, source):
     losses.unlink()
     if run(*command).stdout != first.stdout:
         done.faults.append("the output differs from run to run")
-    back = inspect(output, "--from", format_, *(["--dialect", dialect] * bool(dialect)))
+    try:
+        back = inspect(output, "--from", format_, *(["--dialect", dialect] * bool(dialect)))
+    except AssertionError as error:  # one bad output must not hide the others
+        done.faults.append(str(error))
+        return done
     if len(source.schemas) == 1:
         ((name, fields),) = source.schemas.items()
         returned = namesake(name, back) or next(iter(back.schemas.values()))
