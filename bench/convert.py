@@ -16,8 +16,11 @@ from bench.corpus import CORPUS, FOLDERS, ROOT, corpus_files, flags_for
 
 WEIR = ROOT / "build/bin/weir"
 TOOLS = {
-    "avrotize": "avrotize==3.9.3",
-    "datacontract-cli": "datacontract-cli[avro,iceberg,parquet,protobuf]==1.2.8 databricks-sdk<0.154",
+    "avrotize": ["avrotize==3.9.3"],
+    "datacontract-cli": [
+        "datacontract-cli[avro,iceberg,parquet,protobuf]==1.2.8",
+        "databricks-sdk<0.154",
+    ],
 }
 # The folders whose format a tool claims to read.
 CLAIMS = {
@@ -42,6 +45,7 @@ TARGETS = [
 TYPES = ["long", "string", ["null", "double"], {"type": "int", "logicalType": "date"}]
 SPEEDUP_TARGET = 5
 GROWTH_TARGET = 12
+BIGQUERY_GROUPS = 90  # ten times as many just fit its 10,000 columns
 
 Command = Sequence[str | Path]
 
@@ -50,13 +54,13 @@ def install(tool: str) -> Path:
     """The bin folder of the tool's own environment, with its bytecode compiled."""
     folder = ROOT / ".tools" / "bench" / tool
     stamp = folder / "installed"
-    if not stamp.exists() or stamp.read_text() != TOOLS[tool]:
+    if not stamp.exists() or stamp.read_text().split() != TOOLS[tool]:
         subprocess.run(
             ["uv", "venv", "-q", "--clear", "--python", sys.executable, folder], check=True
         )
         add = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python"]
-        subprocess.run([*add, folder / "bin/python", *TOOLS[tool].split()], check=True)
-        stamp.write_text(TOOLS[tool])
+        subprocess.run([*add, folder / "bin/python", *TOOLS[tool]], check=True)
+        stamp.write_text(" ".join(TOOLS[tool]))
     return folder / "bin"
 
 
@@ -119,6 +123,8 @@ def write_sources(folder: Path, groups: int) -> None:
     """The same schema in every format, in files named after both."""
     (folder / f"{groups}.avro").write_text(avro(groups))
     for target in TARGETS[1:]:
+        if target == "bigquery" and groups > 10 * BIGQUERY_GROUPS:
+            continue
         seconds(
             [WEIR, "convert", f"{groups}.avro", "--to", target, "-o", f"{groups}.{target}"], folder
         )
@@ -140,17 +146,20 @@ def write_sources(folder: Path, groups: int) -> None:
 
 def scaling(folder: Path, runs: int, groups: int) -> None:
     sizes = [groups, 10 * groups]
-    for size in sizes:
+    capped = [min(groups, BIGQUERY_GROUPS) * factor for factor in (1, 10)]
+    for size in {*sizes, *capped}:
         write_sources(folder, size)
     print(f"About {10 * sizes[0]:,} fields against {10 * sizes[1]:,}, median of {runs} runs")
+    print(f"BigQuery: {10 * capped[0]:,} against {10 * capped[1]:,}")
     print(f"{'':26}{'ms':>10}{'ms':>10}{'ratio':>8}")
     pairs = [("avro", target) for target in TARGETS]
     pairs += [(source, "avro") for source in [*TARGETS[1:], "openapi", "graphql"]]
     ratios = []
     for source, target in pairs:
         flags = ["--from", source, "--to", target]
+        used = capped if "bigquery" in flags else sizes
         less, more = medians(
-            [[WEIR, "convert", f"{n}.{source}", *flags] for n in sizes], folder, runs
+            [[WEIR, "convert", f"{n}.{source}", *flags] for n in used], folder, runs
         )
         ratios.append(more / less)
         print(f"{source + ' to ' + target:26}{less * 1e3:10.1f}{more * 1e3:10.1f}{ratios[-1]:8.1f}")
