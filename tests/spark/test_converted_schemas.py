@@ -21,7 +21,7 @@ def test_spark_parses_converted_ddl_and_struct_types(spark, tmp_path, pytestconf
     parser = spark._jsparkSession.sessionState().sqlParser()
 
     def parse_script(text):
-        for statement in re.split(r";\n(?=\n|CREATE|ALTER|$)", text):
+        for statement in re.sub(r"(?m)^--.*", "", text).split(";\n"):
             # Spark has no syntax for Hive's keys.
             if statement.strip() and not statement.endswith("DISABLE NOVALIDATE"):
                 parser.parsePlan(statement)
