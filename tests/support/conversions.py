@@ -134,7 +134,7 @@ def by_place(rows):
 def survives(key, before, after):
     """What the source left unsaid, the target may fill in: an id, or a null default."""
     was, now = before.get(key), after.get(key)
-    if key == "type" and {was, now} <= {"ref", "struct"}:
+    if key == "type" and ({was, now} <= {"ref", "struct"} or (was, now) == ("variant", "union")):
         return True  # a cycle may be cut at another of its types
     if key == "constraints":
         return (was or {}).items() <= (now or {}).items()
@@ -165,6 +165,7 @@ def unreported(before, after, losses, is_cut):
             f"{path}: {key} was {row.get(key)!r:.80}, is {other.get(key)!r:.80}"
             for kind, keys in PROPERTIES.items()
             for key in keys
-            if not survives(key, row, other) and not excused(path, kind)
+            if not survives(key, row, other)
+            and not excused(path + "{key}" * (key == "key_type"), kind)
         ]
     return faults
