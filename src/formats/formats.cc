@@ -59,7 +59,6 @@ Result<Document> ReadSchema(std::string_view bytes, const ReadOptions& options) 
   WEIR_ASSIGN_OR_RETURN(const SchemaFormat format,
                         options.format ? *options.format : DetectFormat(input));
   const Codec& codec = CodecOf(format);
-  if (codec.read == nullptr) return Fail(ErrorKind::kUnsupported, "{} is not read", codec.name);
   NoImports none;
   WEIR_ASSIGN_OR_RETURN(
       Reading reading,
@@ -82,11 +81,9 @@ Result<Conversion> WriteSchema(const Schema& schema, SchemaFormat format,
   const Codec& codec = CodecOf(format);
   if (codec.write == nullptr) return Fail(ErrorKind::kUnsupported, "{} is only read", codec.name);
   WEIR_ASSIGN_OR_RETURN(Conversion conversion, codec.write(schema, options));
-  if (codec.read != nullptr) {
-    const std::string dialect = options.dialect.empty() ? "postgresql" : options.dialect;
-    WEIR_RETURN_IF_ERROR(In(Format("it would not be valid as {}", codec.name),
-                            ReadSchema(conversion.text, {.format = format, .dialect = dialect})));
-  }
+  const std::string dialect = options.dialect.empty() ? "postgresql" : options.dialect;
+  WEIR_RETURN_IF_ERROR(In(Format("it would not be valid as {}", codec.name),
+                          ReadSchema(conversion.text, {.format = format, .dialect = dialect})));
   return conversion;
 }
 
