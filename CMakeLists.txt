@@ -23,10 +23,14 @@ foreach(folder IN ITEMS
     io
     keys
     config
+    net
     data
     store
+    policy
     connectors
+    jobs
     hub
+    server
     cli
     jni)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)

@@ -1,26 +1,10 @@
 #include "config/config.h"
 
-#include <algorithm>
-#include <array>
-
 #include "base/text.h"
 #include "base/yaml.h"
+#include "config/section.h"
 
 namespace weir {
-namespace {
-
-constexpr std::array<std::string_view, 2> kKeys = {"formatVersion", "typeMappings"};
-
-Status CheckKeys(const Json& root) {
-  for (const auto& [key, value] : root.members()) {
-    if (!std::ranges::contains(kKeys, key)) {
-      return InvalidAt(value, "unknown key '{}'{}", key, DidYouMean(key, kKeys));
-    }
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<Config> ParseConfig(std::string_view bytes) {
   WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
@@ -33,7 +17,7 @@ Result<Config> ParseConfig(std::string_view bytes) {
                 "the store has format version {}, and this Weir reads up to {}; upgrade Weir",
                 version, kStoreFormatVersion);
   }
-  WEIR_RETURN_IF_ERROR(CheckKeys(root));
+  WEIR_RETURN_IF_ERROR(Section::Of(root, {"formatVersion", "typeMappings"}));
   if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
   Config config{.format_version = static_cast<int>(version)};
   WEIR_ASSIGN_OR_RETURN(config.type_mappings, ParseTypeMappings(root["typeMappings"]));

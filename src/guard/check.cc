@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "contract/type_fit.h"
-#include "guard/code_points.h"
+#include "base/code_points.h"
 #include "guard/divisor.h"
 #include "guard/ff1_text.h"
-#include "guard/pattern.h"
+#include "base/pattern.h"
 #include "guard/string_formats.h"
 #include "guard/text_set.h"
 #include "guard/timeline.h"

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "guard/code_points.h"
+#include "base/code_points.h"
 #include "guard/ff1.h"
 
 namespace weir {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/text.h"
-#include "guard/pattern.h"
+#include "base/pattern.h"
 #include "guard/time_format.h"
 
 namespace weir {

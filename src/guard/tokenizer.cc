@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "guard/code_points.h"
+#include "base/code_points.h"
 #include "guard/ff1_text.h"
 #include "guard/openssl.h"
 

@@ -1,4 +1,4 @@
-#include "guard/pattern.h"
+#include "base/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #define PCRE2_STATIC
@@ -7,7 +7,7 @@
 #include <array>
 #include <string>
 
-#include "guard/code_points.h"
+#include "base/code_points.h"
 
 namespace weir {
 namespace {
