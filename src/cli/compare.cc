@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/schema_argument.h"
 #include "cli/schema_commands.h"
+#include "compare/documents.h"
 #include "compare/report.h"
 
 namespace weir::cli {
@@ -63,7 +64,7 @@ Result<Outcome> Run(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource after, LoadOnePart(arguments, "NEW"));
   const std::string both = Format("{} and {}", before.label, after.label);
   WEIR_ASSIGN_OR_RETURN(const Comparison comparison,
-                        In(both, Compare(before.document.schema, after.document.schema)));
+                        In(both, CompareDocuments(before.document, after.document)));
   Warn(both, comparison.warnings);
   const Mode mode = *ParseMode(arguments.Value("--mode"));
   if (WantsText(arguments)) {

@@ -1,1 +1,10 @@
-weir_library(USES schema)
+add_subdirectory(common)
+set(judges)
+foreach(folder IN ITEMS avro protobuf jsonschema)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    list(APPEND judges compare/${folder})
+  endif()
+endforeach()
+
+weir_library(USES compare/common ${judges})

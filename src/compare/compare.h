@@ -7,7 +7,7 @@
 
 #include "base/finding.h"
 #include "base/result.h"
-#include "compare/mode.h"
+#include "compare/common/mode.h"
 #include "schema/schema.h"
 
 namespace weir {

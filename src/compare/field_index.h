@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "compare/dialect.h"
-#include "compare/mode.h"
+#include "compare/common/mode.h"
 #include "schema/schema.h"
 
 namespace weir {

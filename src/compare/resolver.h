@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compare/dialect.h"
-#include "compare/mode.h"
+#include "compare/common/mode.h"
 #include "compare/rules.h"
 #include "schema/schema.h"
 

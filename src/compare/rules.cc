@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compare/all_judges.h"
+
 namespace weir {
 namespace {
 
@@ -39,9 +41,16 @@ constexpr auto kRules = std::to_array<Row>({
 std::string_view RuleId(BreakRule rule) { return std::ranges::find(kRules, rule, &Row::rule)->id; }
 
 std::string_view Advice(std::string_view rule_id, Direction direction) {
-  const Row& row = *std::ranges::find(kRules, rule_id, &Row::id);
-  return direction == Direction::kForward && !row.forward_advice.empty() ? row.forward_advice
-                                                                         : row.advice;
+  const auto advice_of = [direction](const auto& row) {
+    return direction == Direction::kForward && !row.forward_advice.empty() ? row.forward_advice
+                                                                           : row.advice;
+  };
+  for (const Judge& judge : AllJudges()) {
+    const auto found = std::ranges::find(judge.rules, rule_id, &Rule::id);
+    if (found != judge.rules.end()) return advice_of(*found);
+  }
+  const auto found = std::ranges::find(kRules, rule_id, &Row::id);
+  return found == kRules.end() ? "" : advice_of(*found);
 }
 
 }  // namespace weir

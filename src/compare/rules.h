@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "compare/mode.h"
+#include "compare/common/mode.h"
 
 namespace weir {
 

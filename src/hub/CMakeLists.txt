@@ -1,1 +1,1 @@
-weir_library(USES compare connectors data/module formats io keys store)
+weir_library(USES compare connectors data/module formats io keys policy store)

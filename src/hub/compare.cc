@@ -1,5 +1,6 @@
 #include "hub/compare.h"
 
+#include "compare/documents.h"
 #include "compare/report.h"
 
 namespace weir::hub {
@@ -17,9 +18,20 @@ Json Describe(const SchemaSource& source) {
 
 Json CompareReport(const SchemaSource& old_source, const SchemaSource& new_source,
                    const Comparison& comparison, Mode mode) {
-  return ComparisonReport(
+  Json report = ComparisonReport(
       comparison, mode,
       Json::Object({{"source1", Describe(old_source)}, {"source2", Describe(new_source)}}));
+  for (const Direction direction : {Direction::kBackward, Direction::kForward}) {
+    const Mode alone = direction == Direction::kBackward ? Mode::kBackward : Mode::kForward;
+    if (!Requires(mode, direction) || comparison.verdict.Satisfies(alone)) continue;
+    const auto witness = FindWitness(old_source.document, new_source.document, direction);
+    if (!witness) continue;
+    report.Add("witness", witness->record);
+    report.Add("witness_direction", ModeName(alone));
+    report.Add("witness_kind", witness->kind == Witness::Kind::kMisread ? "MISREAD" : "UNREADABLE");
+    break;
+  }
+  return report;
 }
 
 }  // namespace weir::hub

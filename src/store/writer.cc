@@ -122,7 +122,12 @@ Status Writer::RequireClean(const Subject& subject) const {
 void Writer::SetMode(Subject& subject, std::string_view mode) {
   if (subject.mode == mode) return;
   subject.mode = mode;
-  subject.settings.Set("compatibilityMode", mode);
+  SetSetting(subject, "compatibilityMode", mode);
+}
+
+void Writer::SetSetting(Subject& subject, std::string_view key, Json value) {
+  if (subject.settings[key] == value) return;
+  subject.settings.Set(key, std::move(value));
   if (!subject.versions.empty()) {
     store_.files_->Put(SettingsPath(subject), ToPrettyJson(subject.settings));
   }

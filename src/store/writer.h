@@ -50,6 +50,8 @@ class Writer {
   Status RequireClean(const Subject& subject) const;
 
   void SetMode(Subject& subject, std::string_view mode);
+  // Sets a key of subject.json.
+  void SetSetting(Subject& subject, std::string_view key, Json value);
 
   // Appends a version. Whether it is compatible, or new at all, is the caller's to judge.
   Result<Version> Append(Subject& subject, const NewVersion& version);

@@ -1,4 +1,4 @@
-#include "compare/mode.h"
+#include "compare/common/mode.h"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,10 @@
+add_subdirectory(common)
+set(parts)
+foreach(folder IN ITEMS pii contracts signing report)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    list(APPEND parts policy/${folder})
+  endif()
+endforeach()
+
+weir_library(USES policy/common ${parts} compare config contract formats store)
