@@ -10,7 +10,8 @@ namespace weir {
 
 Result<Comparison> CompareDocuments(const Reading& old_reading, const Reading& new_reading);
 
-// A record that shows why data cannot flow in `direction`, for two schemas of a format that has them.
+// A record that shows why data cannot flow in `direction`, for two schemas of a format that has
+// them.
 std::optional<Witness> FindWitness(const Reading& old_reading, const Reading& new_reading,
                                    Direction direction);
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "compare/dialect.h"
 #include "compare/common/mode.h"
+#include "compare/dialect.h"
 #include "schema/schema.h"
 
 namespace weir {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "compare/dialect.h"
 #include "compare/common/mode.h"
+#include "compare/dialect.h"
 #include "compare/rules.h"
 #include "schema/schema.h"
 

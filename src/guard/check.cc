@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "contract/type_fit.h"
 #include "base/code_points.h"
+#include "base/pattern.h"
+#include "contract/type_fit.h"
 #include "guard/divisor.h"
 #include "guard/ff1_text.h"
-#include "base/pattern.h"
 #include "guard/string_formats.h"
 #include "guard/text_set.h"
 #include "guard/timeline.h"

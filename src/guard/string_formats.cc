@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "base/text.h"
 #include "base/pattern.h"
+#include "base/text.h"
 #include "guard/time_format.h"
 
 namespace weir {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/code_points.h"
+#include "base/text.h"
 #include "guard/ff1_text.h"
 #include "guard/openssl.h"
 
