@@ -18,6 +18,7 @@ foreach(folder IN ITEMS
     schema
     formats
     compare
+    migrate
     contract
     guard
     io

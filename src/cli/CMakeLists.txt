@@ -1,7 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_path(INDICATORS_INCLUDE indicators/progress_bar.hpp REQUIRED)
 
-weir_library(USES hub)
+set(more)
+if(TARGET weir_server)
+  set(more server)
+endif()
+weir_library(USES hub ${more})
 target_include_directories(weir_cli SYSTEM PRIVATE ${INDICATORS_INCLUDE})
 
 add_executable(weir main.cc)

@@ -5,6 +5,9 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "config/alerts.h"
+#include "config/deployment.h"
+#include "config/server.h"
 #include "formats/type_mapping.h"
 
 namespace weir {
@@ -17,6 +20,9 @@ inline constexpr int kStoreFormatVersion = 1;
 struct Config {
   int format_version = kStoreFormatVersion;
   std::vector<TypeMapping> type_mappings;
+  AlertSettings alerts;
+  DeploymentSettings deployment;
+  ServerSettings server;
 };
 
 // `bytes` are the file as saved. An unknown key is an error: ignoring it could switch a rule off.

@@ -1,1 +1,7 @@
-weir_library(USES compare connectors data/module formats io keys policy store)
+set(more)
+foreach(folder IN ITEMS migrate net jobs)
+  if(TARGET weir_${folder})
+    list(APPEND more ${folder})
+  endif()
+endforeach()
+weir_library(USES compare connectors data/module formats io keys policy store ${more})
