@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "contract/physical_type.h"
+#include "contract/token_length.h"
 #include "schema/spelling.h"
 
 namespace weir {
@@ -103,7 +104,7 @@ std::string Unmet(const Property& property, const Type& type, const Constraints&
   if (!property.protection) return "";
   if (!type.Is<StringType>()) return "protect, which applies to strings";
   const Method method = property.protection->method;
-  const int64_t shortest = method == Method::kHmac ? 64 : (method == Method::kSiv ? 22 : 0);
+  const int64_t shortest = TokenLength(method, 0).value_or(0);
   if (constraints.max_length.value_or(shortest) >= shortest) return "";
   return Format("{}, whose tokens need at least {} characters", MethodName(method), shortest);
 }

@@ -1,0 +1,1 @@
+weir_library(USES base schema contract guard policy/common)
