@@ -1,1 +1,1 @@
-weir_library(USES base)
+weir_library(USES base PRIVATE ${CMAKE_DL_LIBS})
