@@ -4,3 +4,4 @@ channels:
   - nodefaults
 dependencies:
   - postgresql=18
+  - openjdk=21
