@@ -52,6 +52,10 @@ void PrintDeliveries(const Arguments& arguments, const std::vector<hub::Delivery
 }
 
 Result<Outcome> RunAlert(const Arguments& arguments) {
+  // A script's unset variable must not mean the branch's own weir.yaml.
+  if (arguments.Has("--config") && arguments.Value("--config").empty()) {
+    return Invalid("--config needs a file");
+  }
   WEIR_ASSIGN_OR_RETURN(const std::vector<hub::Delivery> deliveries,
                         hub::SendAlerts({.report = arguments.Value("REPORT"),
                                          .store = arguments.Value("--store"),
@@ -63,7 +67,7 @@ Result<Outcome> RunAlert(const Arguments& arguments) {
   const size_t failed =
       std::ranges::count_if(deliveries, [](const auto& each) { return each.failure.has_value(); });
   if (failed == 0) return Outcome::kFine;
-  return Fail(ErrorKind::kIo, "{} of {} failed", failed,
+  return Fail(ErrorKind::kIo, "could not send to {} of {}", failed,
               policy::Counted(deliveries.size(), "channel"));
 }
 

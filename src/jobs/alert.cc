@@ -89,11 +89,12 @@ class Sender {
   Result<net::ConnectionOptions> Connection(std::string_view url) const {
     const std::chrono::seconds timeout(channel_.timeout_seconds);
     WEIR_ASSIGN_OR_RETURN(std::string ca_file, ExpandVariables(channel_.ca_file));
-    return net::ConnectionOptions{.ca_file = std::move(ca_file),
-                                  .connect_timeout = timeout,
-                                  .timeout = timeout,
-                                  .attempts = channel_.attempts,
-                                  .host_is_secret = url.contains("${")};
+    return net::ConnectionOptions{
+        .ca_file = std::move(ca_file),
+        .connect_timeout = timeout,
+        .timeout = timeout,
+        .attempts = channel_.attempts,
+        .host_is_secret = url.contains("${") || channel_.ca_file.contains("${")};
   }
 
   Status Post(std::string_view url, net::Request request) const {

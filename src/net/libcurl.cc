@@ -52,7 +52,8 @@ Result<std::unique_ptr<Transfer>> Transfer::Make(ConnectionOptions options) {
   if (options.ca_file.empty()) {
     options.ca_file = SystemAuthorities();
   } else if (access(options.ca_file.c_str(), R_OK) != 0) {
-    return Fail(ErrorKind::kNotFound, "{}: the CA file cannot be read", options.ca_file);
+    const Error error{ErrorKind::kNotFound, "the CA file cannot be read"};
+    return std::unexpected(options.host_is_secret ? error : error.In(options.ca_file));
   }
   auto transfer = std::make_unique<Transfer>(*curl, std::move(options));
   if (!transfer->handle_) return Fail(ErrorKind::kIo, "no memory for a connection");

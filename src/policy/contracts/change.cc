@@ -105,17 +105,18 @@ class ObjectChange {
   void Pair() {
     for (const bool by_id : {false, true}) {
       const auto key = [by_id](const Place& p) { return by_id ? p.property->id : ToLower(p.path); };
-      std::map<std::string, const Property*> free;
+      std::map<std::string, const Place*> free;
       for (const Place& place : before_) {
-        if (!kept_.contains(place.property)) free.emplace(key(place), place.property);
+        if (!kept_.contains(place.property)) free.emplace(key(place), &place);
       }
       if (by_id) free.erase("");
       for (const Place& place : after_) {
         if (old_.contains(place.property)) continue;
-        if (const auto found = free.extract(key(place))) {
-          old_[place.property] = found.mapped();
-          kept_.insert(found.mapped());
-        }
+        const auto found = free.extract(key(place));
+        // An id follows a rename, not a move: the old column could stay behind, unprotected.
+        if (!found || (by_id && found.mapped()->parent != Old(place.parent))) continue;
+        old_[place.property] = found.mapped()->property;
+        kept_.insert(found.mapped()->property);
       }
     }
   }

@@ -205,7 +205,8 @@ class Counter {
       (layout_.Judge({&c, 1}) == Ff1Layout::Fit::kForeignCharacter ? foreign : stays) = true;
     }
     const bool beyond_ascii = !IsAscii(source) || source.contains("\\u") ||
-                              source.contains("\\p") || pattern->Search("\u00e9");
+                              source.contains("\\p") || pattern->Search("\u00e9") ||
+                              pattern->Search("\u00a0");
     return {{.characters = {1, 1},
              .numerals = {stays ? 0 : 1, numeral ? 1 : 0},
              .punctuation = {numeral ? 0 : 1, stays ? 1 : 0},

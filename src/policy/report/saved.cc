@@ -48,7 +48,9 @@ Status ReadEntry(const Json& entry, Objection& objection) {
   WEIR_RETURN_IF_ERROR(Read(entry, "field", objection.field));
   WEIR_RETURN_IF_ERROR(Read(entry, "message", objection.message));
   WEIR_RETURN_IF_ERROR(Read(entry, "exemption", objection.exemption));
-  if (objection.rule.empty()) return InvalidAt(entry, "a finding needs 'rule'");
+  if (objection.rule.empty() || entry["message"].is_null()) {
+    return InvalidAt(entry, "a finding needs 'rule' and 'message'");
+  }
   for (const Severity severity : {Severity::kWarning, Severity::kError}) {
     objection.severity = severity;
     if (entry["severity"].text() == SeverityName(severity)) return {};
