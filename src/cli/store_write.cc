@@ -92,14 +92,16 @@ Result<Outcome> RunAdd(const Arguments& arguments) {
                                         .subject = arguments.Value("--subject"),
                                         .mode = ParseMode(arguments.Value("--mode")),
                                         .store = arguments.Value("--store"),
-                                        .import_folders = ImportFolders(arguments)}));
+                                        .import_folders = ImportFolders(arguments),
+                                        .branch = arguments.Value("--branch")}));
   return Present(arguments, result, arguments.Value("FILE"), "Added");
 }
 
 Result<Outcome> RunImport(const Arguments& arguments) {
   hub::ImportRequest request{.source = arguments.Value("SOURCE"),
                              .mode = ParseMode(arguments.Value("--mode")),
-                             .store = arguments.Value("--store")};
+                             .store = arguments.Value("--store"),
+                             .branch = arguments.Value("--branch")};
   if (arguments.Has("--subject")) request.subject = arguments.Value("--subject");
   WEIR_ASSIGN_OR_RETURN(const Registration result, hub::ImportTable(request));
   if (!result.violations.empty()) {
@@ -129,6 +131,7 @@ Command AddCommand() {
                        .help = "The file's format; by default detected",
                        .choices = {"avro", "protobuf", "jsonschema", "iceberg", "spark", "delta"}},
                       ImportFolderOption(),
+                      BranchOption(),
                       StoreOption(),
                       FormatOption()},
           .run = RunAdd};
@@ -144,6 +147,7 @@ Command ImportCommand() {
                       {.name = "--subject",
                        .help = "[:.context:]catalog.schema.table; by default the table's name"},
                       ModeOption(),
+                      BranchOption(),
                       StoreOption(),
                       FormatOption()},
           .run = RunImport};

@@ -175,7 +175,7 @@ class Dependencies {
 
 Result<Registration> AddSchema(const AddRequest& request) {
   WEIR_ASSIGN_OR_RETURN(const store::Reference name, store::ParseSubjectName(request.subject));
-  WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Begin(request.store));
+  WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Begin(request.store, request.branch));
   WEIR_ASSIGN_OR_RETURN(const auto namesakes, writer.store().Candidates(name));
   ImportPlaces places{request.import_folders,
                       [&]() -> Result<store::Store> { return writer.store(); }};

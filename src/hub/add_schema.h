@@ -15,6 +15,7 @@ struct AddRequest {
   std::optional<Mode> mode;            // the subject's from now on
   std::filesystem::path store;         // if empty, the enclosing repository
   std::vector<std::filesystem::path> import_folders;
+  std::string branch;  // if empty, the current one
 };
 
 // Stores a file as a subject's next version, unless the subject's mode forbids it. The files that

@@ -60,7 +60,7 @@ Result<store::Reference> NameOf(const ImportRequest& request, const SourceTable&
 
 Result<Registration> ImportTable(const ImportRequest& request) {
   // The lock comes first: of two imports of one table, the later must also read the later state.
-  WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Begin(request.store));
+  WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Begin(request.store, request.branch));
   WEIR_ASSIGN_OR_RETURN(SourceTable table, connectors::ReadTable(request.source));
   table.location = PortableLocation(table.location, writer.store().root());
   WEIR_ASSIGN_OR_RETURN(const store::Reference name, NameOf(request, table));

@@ -13,6 +13,7 @@ struct ImportRequest {
   std::optional<std::string> subject;  // `[:.context:]subject`; if absent, the table's own name
   std::optional<Mode> mode;            // the subject's from now on
   std::filesystem::path store;         // if empty, the enclosing repository
+  std::string branch;                  // if empty, the current one
 };
 
 // Records a table's current schema. The table has already changed, so a change that the subject's

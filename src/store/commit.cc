@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "io/file.h"
+#include "store/tree_diff.h"
 #include "store/worktree.h"
 
 namespace weir::store {
@@ -45,10 +46,13 @@ Result<git::Tree> WriteTree(const Snapshot& files) {
   git_repository* repository = files.repository().get();
   std::vector<git_tree_update> updates;
   for (const auto& [path, content] : files.pending()) {
-    git_tree_update update{
-        .action = GIT_TREE_UPDATE_UPSERT, .filemode = GIT_FILEMODE_BLOB, .path = path.c_str()};
-    WEIR_RETURN_IF_ERROR(
-        Check(git_blob_create_from_buffer(&update.id, repository, content.data(), content.size())));
+    git_tree_update update{.action = content ? GIT_TREE_UPDATE_UPSERT : GIT_TREE_UPDATE_REMOVE,
+                           .filemode = GIT_FILEMODE_BLOB,
+                           .path = path.c_str()};
+    if (content) {
+      WEIR_RETURN_IF_ERROR(Check(
+          git_blob_create_from_buffer(&update.id, repository, content->data(), content->size())));
+    }
     updates.push_back(update);
   }
   git_oid id;
@@ -88,15 +92,14 @@ Status LockIndex(const git::Repository& repository, const git_oid& commit) {
   return CheckIo(error, path);
 }
 
-Status MoveBranch(const Snapshot& files, const git_oid& commit, const std::string& message) {
-  git_repository* repository = files.repository().get();
-  WEIR_ASSIGN_OR_RETURN(const auto head, Make<git::Ref>(git_reference_lookup, repository, "HEAD"));
-  const char* branch = git_reference_symbolic_target(head.get());
-  const git_oid* expected = files.commit() != nullptr ? git_commit_id(files.commit()) : nullptr;
+// Fails unless the reference is at `expected`, or, if that is null, does not exist.
+Status Move(const git::Repository& repository, const std::string& reference,
+            const git_commit* expected, const git_oid& commit, const std::string& message) {
   const std::string log = "weir: " + message.substr(0, message.find('\n'));
-  WEIR_RETURN_IF_ERROR(Make<git::Ref>(
-      git_reference_create_matching, repository, branch != nullptr ? branch : "HEAD", &commit,
-      /*force=*/expected != nullptr ? 1 : 0, expected, log.c_str()));
+  WEIR_RETURN_IF_ERROR(
+      Make<git::Ref>(git_reference_create_matching, repository.get(), reference.c_str(), &commit,
+                     /*force=*/expected != nullptr ? 1 : 0,
+                     expected != nullptr ? git_commit_id(expected) : nullptr, log.c_str()));
   return {};
 }
 
@@ -106,12 +109,14 @@ Status Publish(const Snapshot& files, const git_oid& commit, const std::string& 
   const git::Repository& repository = files.repository();
   for (const auto& [path, content] : files.pending()) {
     WEIR_RETURN_IF_ERROR(hook());
-    WEIR_RETURN_IF_ERROR(PlaceFile(repository.root() / path, content));
+    WEIR_RETURN_IF_ERROR(PlaceFile(repository.root(), path, content));
   }
   WEIR_RETURN_IF_ERROR(hook());
   WEIR_RETURN_IF_ERROR(WriteIndexWithPending(files, repository.git_dir() / kNextIndex));
   WEIR_RETURN_IF_ERROR(hook());
-  WEIR_RETURN_IF_ERROR(MoveBranch(files, commit, message));
+  const std::string branch = repository.Target("HEAD");
+  WEIR_RETURN_IF_ERROR(
+      Move(repository, branch.empty() ? "HEAD" : branch, files.commit(), commit, message));
   // Too late to fail, though not to die.
   std::ignore = hook();
   return {};
@@ -127,16 +132,15 @@ Status TakeBack(const git::Repository& repository, const git_oid& id) {
   }
   WEIR_ASSIGN_OR_RETURN(const git::Tree old_tree, repository.TreeOf(parent.get()));
   WEIR_ASSIGN_OR_RETURN(const git::Tree new_tree, repository.TreeOf(commit.get()));
-  WEIR_ASSIGN_OR_RETURN(const auto diff, Make<git::Diff>(git_diff_tree_to_tree, repository.get(),
-                                                         old_tree.get(), new_tree.get(), nullptr));
-  for (size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
-    const git_diff_delta& change = *git_diff_get_delta(diff.get(), i);
-    WEIR_ASSIGN_OR_RETURN(const std::string placed, repository.ReadBlob(change.new_file.id));
-    std::optional<std::string> before;
-    if (change.status != GIT_DELTA_ADDED) {
-      WEIR_ASSIGN_OR_RETURN(before, repository.ReadBlob(change.old_file.id));
-    }
-    WEIR_RETURN_IF_ERROR(UnplaceFile(repository.root(), change.new_file.path, placed, before));
+  WEIR_ASSIGN_OR_RETURN(const auto edits, DiffTrees(repository, old_tree.get(), new_tree.get()));
+  const auto content = [&](const auto& blob) -> Result<std::optional<std::string>> {
+    if (!blob) return std::nullopt;
+    return repository.ReadBlob(*blob);
+  };
+  for (const TreeEdit& edit : edits) {
+    WEIR_ASSIGN_OR_RETURN(const auto placed, content(edit.after));
+    WEIR_ASSIGN_OR_RETURN(const auto before, content(edit.before));
+    WEIR_RETURN_IF_ERROR(UnplaceFile(repository.root(), edit.path, placed, before));
   }
   return {};
 }
@@ -181,6 +185,14 @@ Result<std::string> CommitPending(const Snapshot& files, const std::string& mess
   const Status settled = SettleCommit(files.repository());
   WEIR_RETURN_IF_ERROR(published);
   WEIR_RETURN_IF_ERROR(In("committed, but the next write has to update the index", settled));
+  return git_oid_tostr_s(&commit);
+}
+
+Result<std::string> CommitAside(const Snapshot& files, const Aside& branch,
+                                const std::string& message) {
+  WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteCommit(files, message));
+  WEIR_RETURN_IF_ERROR(Move(files.repository(), git::BranchRef(branch.name),
+                            branch.is_new ? nullptr : files.commit(), commit, message));
   return git_oid_tostr_s(&commit);
 }
 

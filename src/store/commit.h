@@ -8,7 +8,7 @@
 //      back. Release index.lock.
 //
 // A writer that is killed leaves the note, which also keeps git from writing, and the next writer
-// does step 5 for it. Both functions need the store's lock.
+// does step 5 for it. These functions need the store's lock.
 #pragma once
 
 #include <string>
@@ -21,6 +21,10 @@ namespace weir::store {
 // Returns the commit's id.
 Result<std::string> CommitPending(const Snapshot& files, const std::string& message,
                                   const FaultHook& hook);
+
+// The same for a branch that is not checked out, which takes only steps 1 and 4.
+Result<std::string> CommitAside(const Snapshot& files, const Aside& branch,
+                                const std::string& message);
 
 // Does nothing unless a commit is under way.
 Status SettleCommit(const git::Repository& repository);

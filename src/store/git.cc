@@ -50,6 +50,12 @@ std::filesystem::path Repository::root() const {
       .parent_path();
 }
 
+std::string Repository::Target(const std::string& reference) const {
+  const Result<Ref> found = Make<Ref>(git_reference_lookup, get(), reference.c_str());
+  const char* target = found ? git_reference_symbolic_target(found->get()) : nullptr;
+  return target != nullptr ? target : "";
+}
+
 Result<Commit> Repository::Head() const {
   if (git_repository_head_unborn(get()) == 1) return Commit();
   git_oid id;

@@ -21,13 +21,18 @@ using Handle = std::unique_ptr<T, Deleter<T, Free>>;
 
 using Blob = Handle<git_blob, git_blob_free>;
 using Commit = Handle<git_commit, git_commit_free>;
-using Diff = Handle<git_diff, git_diff_free>;
 using Index = Handle<git_index, git_index_free>;
+using Object = Handle<git_object, git_object_free>;
+using Odb = Handle<git_odb, git_odb_free>;
+using Patch = Handle<git_patch, git_patch_free>;
 using Ref = Handle<git_reference, git_reference_free>;
 using Signature = Handle<git_signature, git_signature_free>;
 using StatusList = Handle<git_status_list, git_status_list_free>;
 using Tree = Handle<git_tree, git_tree_free>;
 using TreeEntry = Handle<git_tree_entry, git_tree_entry_free>;
+using Walk = Handle<git_revwalk, git_revwalk_free>;
+
+inline std::string BranchRef(const std::string& branch) { return "refs/heads/" + branch; }
 
 // The error of the libgit2 call that returned `code`, if it is one.
 Status Check(int code);
@@ -56,6 +61,8 @@ class Repository {
   std::filesystem::path root() const;
   std::filesystem::path git_dir() const { return git_repository_path(get()); }
 
+  // What a symbolic reference such as HEAD points to; empty for any other.
+  std::string Target(const std::string& reference) const;
   // Null on a branch without commits.
   Result<Commit> Head() const;
   // Null for a null commit.

@@ -24,15 +24,6 @@ Result<std::vector<int>> TakenIds(const Snapshot& files) {
   return ids;
 }
 
-// Stored in the ids' files: it must never change.
-std::string Hash(const Content& content) {
-  std::string text = content.format + '\n' + content.normalized_text;
-  for (const auto& [name, target] : content.dependencies) {
-    text += '\n' + ToJson(Json::Array({name, *target.context, target.subject, *target.version}));
-  }
-  return Sha256(text);
-}
-
 Result<std::optional<int>> FindId(const Snapshot& files, const std::vector<int>& taken,
                                   const std::string& hash) {
   for (const int id : taken) {
@@ -44,17 +35,41 @@ Result<std::optional<int>> FindId(const Snapshot& files, const std::vector<int>&
 
 }  // namespace
 
+std::string ContentHash(const Content& content) {
+  std::string text = content.format + '\n' + content.normalized_text;
+  for (const auto& [name, target] : content.dependencies) {
+    text += '\n' + ToJson(Json::Array({name, *target.context, target.subject, *target.version}));
+  }
+  return Sha256(text);
+}
+
+Result<IdRecord> ReadIdRecord(const Snapshot& files, const std::string& path) {
+  WEIR_ASSIGN_OR_RETURN(const Json record, files.ReadObject(path));
+  const std::optional<int> version = ParsePositive(record["version"].text());
+  if (!record["context"].is_string() || !record["subject"].is_string() || !version ||
+      !record["hash"].is_string()) {
+    return Invalid("{}: an id's file needs a context, a subject, a version and a hash", path);
+  }
+  return IdRecord{
+      path, {record["context"].text(), record["subject"].text(), version}, record["hash"].text()};
+}
+
+std::string IdRecordText(const IdRecord& record) {
+  return ToPrettyJson(Json::Object({{"context", *record.holder.context},
+                                    {"subject", record.holder.subject},
+                                    {"version", *record.holder.version},
+                                    {"hash", record.hash}}));
+}
+
 Result<std::optional<Reference>> FindHolder(const Snapshot& files, const Content& content) {
   WEIR_ASSIGN_OR_RETURN(const std::vector<int> taken, TakenIds(files));
-  WEIR_ASSIGN_OR_RETURN(const std::optional<int> id, FindId(files, taken, Hash(content)));
+  WEIR_ASSIGN_OR_RETURN(const std::optional<int> id, FindId(files, taken, ContentHash(content)));
   if (!id) return std::nullopt;
-  WEIR_ASSIGN_OR_RETURN(const Json record, files.ReadObject(IdPath(*id)));
-  return Reference{record["context"].text(), record["subject"].text(),
-                   ParsePositive(record["version"].text())};
+  return ReadIdRecord(files, IdPath(*id)).transform([](const IdRecord& r) { return r.holder; });
 }
 
 Result<int> AssignId(Snapshot& files, const Content& content, const Reference& holder) {
-  const std::string hash = Hash(content);
+  const std::string hash = ContentHash(content);
   WEIR_ASSIGN_OR_RETURN(const std::vector<int> taken, TakenIds(files));
   WEIR_ASSIGN_OR_RETURN(const std::optional<int> id, FindId(files, taken, hash));
   if (id) return *id;
@@ -63,10 +78,7 @@ Result<int> AssignId(Snapshot& files, const Content& content, const Reference& h
   if (last == std::numeric_limits<int32_t>::max()) {
     return Fail(ErrorKind::kLimit, "the store has reached the highest schema id, {}", last);
   }
-  files.Put(IdPath(last + 1), ToPrettyJson(Json::Object({{"context", *holder.context},
-                                                         {"subject", holder.subject},
-                                                         {"version", *holder.version},
-                                                         {"hash", hash}})));
+  files.Put(IdPath(last + 1), IdRecordText({.holder = holder, .hash = hash}));
   return last + 1;
 }
 

@@ -17,4 +17,8 @@ Result<int> AssignId(Snapshot& files, const Content& content, const Reference& h
 
 Result<std::optional<Reference>> FindHolder(const Snapshot& files, const Content& content);
 
+// kNotFound if there is no such file.
+Result<IdRecord> ReadIdRecord(const Snapshot& files, const std::string& path);
+std::string IdRecordText(const IdRecord& record);
+
 }  // namespace weir::store

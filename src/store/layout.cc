@@ -15,6 +15,18 @@ constexpr size_t kMaxFileNameBytes = 255;  // of the common file systems
 constexpr size_t kStemBytes = 80;
 constexpr size_t kHashDigits = 12;
 
+struct SchemaFileRow {
+  std::string_view format;
+  std::string_view name;
+};
+
+// Avro is last, because a table's version has a derived schema.avsc too.
+constexpr auto kSchemaFiles = std::to_array<SchemaFileRow>({{"protobuf", "schema.proto"},
+                                                            {"jsonschema", "schema.json"},
+                                                            {"iceberg", "schema.iceberg.json"},
+                                                            {"spark", "schema.spark.json"},
+                                                            {"avro", "schema.avsc"}});
+
 bool IsPlain(char c) {
   return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
          c == '.' || c == '-';
@@ -90,14 +102,33 @@ std::optional<int> VersionOfFolder(std::string_view name) {
 }
 
 Result<std::string_view> SchemaFile(std::string_view format) {
-  if (format == "avro") return "schema.avsc";
-  if (format == "protobuf") return "schema.proto";
-  if (format == "jsonschema") return "schema.json";
-  if (format == "iceberg") return "schema.iceberg.json";
-  if (format == "spark") return "schema.spark.json";
+  const auto* found = std::ranges::find(kSchemaFiles, format, &SchemaFileRow::format);
+  if (found != kSchemaFiles.end()) return found->name;
   return Fail(ErrorKind::kUnsupported, "this Weir does not store schemas of type '{}'", format);
 }
 
-std::string IdPath(int id) { return Format("{}/{}/{}", kIdFolder, id / 1000, id); }
+std::string_view FormatOfFiles(std::span<const std::string> files) {
+  for (const auto& [format, name] : kSchemaFiles) {
+    if (std::ranges::contains(files, name)) return format;
+  }
+  return "";
+}
+
+std::string IdPath(int id, std::string_view context) {
+  if (context.empty()) return Format("{}/{}/{}", kIdFolder, id / 1000, id);
+  return Format("{}/contexts/{}/{}/{}", kIdFolder, EncodeSegment(context), id / 1000, id);
+}
+
+std::optional<std::string> DecodeSegment(std::string_view segment) {
+  if (segment.contains('~')) return std::nullopt;
+  std::string name;
+  for (size_t i = 0; i < segment.size(); i += segment[i] == '%' ? 3 : 1) {
+    const auto byte =
+        segment[i] == '%' ? FromHex(segment.substr(i + 1, 2)) : std::string{segment[i]};
+    if (!byte || byte->empty()) return std::nullopt;
+    name += *byte;
+  }
+  return name;
+}
 
 }  // namespace weir::store

@@ -1,6 +1,7 @@
 // Where things lie in a store; docs/store.md draws it. Paths start at the repository's root.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,10 +9,15 @@
 #include <vector>
 
 #include "base/result.h"
+#include "config/config.h"
 
 namespace weir::store {
 
 inline constexpr std::string_view kSchemaRoot = "SCHEMASTORE";
+inline constexpr std::string_view kContractFolder = "contracts";
+// All else in the repository is no concern of Weir's.
+inline constexpr std::array kStoreRoots = {kConfigFile, kContractFolder, kSchemaRoot};
+
 inline constexpr std::string_view kIdFolder = "SCHEMASTORE/ids";
 inline constexpr std::string_view kGraphFolder = "SCHEMASTORE/schema-graph";
 inline constexpr std::string_view kSubjectFile = "subject.json";
@@ -41,6 +47,13 @@ std::optional<int> VersionOfFolder(std::string_view name);
 // The name of the file that holds a version's source text.
 Result<std::string_view> SchemaFile(std::string_view format);
 
-std::string IdPath(int id);
+// The format of a version that has these files; empty if none holds a schema.
+std::string_view FormatOfFiles(std::span<const std::string> files);
+
+// With a context, the path of an id that was imported into it and resolves only there.
+std::string IdPath(int id, std::string_view context = {});
+
+// The name that a folder stands for, unless it ends in a hash.
+std::optional<std::string> DecodeSegment(std::string_view segment);
 
 }  // namespace weir::store

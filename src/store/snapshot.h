@@ -1,4 +1,4 @@
-// The files of one commit, with those that a writer means to add. Private to this folder.
+// The files of one commit, with those that a writer means to change. Private to this folder.
 #pragma once
 
 #include <map>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "store/change.h"
 #include "store/git.h"
 
 namespace weir::store {
@@ -14,34 +15,41 @@ namespace weir::store {
 class Snapshot {
  public:
   static Result<std::unique_ptr<Snapshot>> OfHead(std::shared_ptr<git::Repository> repository);
+  // Without a commit it has no files.
+  static Result<std::unique_ptr<Snapshot>> Of(std::shared_ptr<git::Repository> repository,
+                                              const std::optional<git_oid>& commit);
+  // The same commit, without what is pending.
+  Result<std::unique_ptr<Snapshot>> Committed() const;
 
   const git::Repository& repository() const { return *repository_; }
+  const std::shared_ptr<git::Repository>& shared_repository() const { return repository_; }
   // Both null on a branch without commits.
   const git_commit* commit() const { return commit_.get(); }
   git_tree* tree() const { return tree_.get(); }
 
+  // For files that are to follow the commit.
+  void ReplaceTree(git::Tree tree) { tree_ = std::move(tree); }
+
   // Null unless `path` is committed, and of that type.
   Result<git::TreeEntry> Find(const std::string& path, git_object_t type) const;
+  Result<std::optional<git_oid>> BlobId(const std::string& path) const;
 
   // kNotFound if there is no such file.
   Result<std::string> Read(const std::string& path) const;
   Result<Json> ReadObject(const std::string& path) const;
 
-  struct Listing {
-    std::vector<std::string> files;
-    std::vector<std::string> folders;
-  };
   // The names directly in `folder`; none if it does not exist.
   Result<Listing> List(const std::string& folder) const;
 
-  void Put(const std::string& path, std::string content);
-  const std::map<std::string, std::string>& pending() const { return pending_; }
+  // Without content, it removes the file.
+  void Put(const std::string& path, std::optional<std::string> content);
+  const Edits& pending() const { return pending_; }
 
  private:
   std::shared_ptr<git::Repository> repository_;
   git::Commit commit_;
   git::Tree tree_;
-  std::map<std::string, std::string> pending_;
+  Edits pending_;
 };
 
 }  // namespace weir::store

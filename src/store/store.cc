@@ -28,7 +28,33 @@ Result<Subject> ToSubject(Json settings) {
   if (settings.Find("compatibilityMode") != nullptr) {
     WEIR_ASSIGN_OR_RETURN(subject.mode, RequireText(settings, "compatibilityMode"));
   }
+  for (const std::string_view key : {kArchivedVersions, kDeletedVersions}) {
+    const Json& list = settings[key];
+    const auto is_version = [](const Json& item) { return item.AsInt().value_or(0) > 0; };
+    if (list.is_null() || (list.is_array() && std::ranges::all_of(list.items(), is_version)))
+      continue;
+    return InvalidAt(list, "'{}' must be a list of version numbers", key);
+  }
   subject.settings = std::move(settings);
+  return subject;
+}
+
+std::vector<int> VersionsIn(const Listing& listing) {
+  std::vector<int> versions;
+  for (const std::string& child : listing.folders) {
+    if (const std::optional<int> version = VersionOfFolder(child)) versions.push_back(*version);
+  }
+  std::ranges::sort(versions);
+  return versions;
+}
+
+Result<Subject> ReadSubject(const Snapshot& files, const std::string& folder,
+                            std::vector<int> versions) {
+  const std::string path = Format("{}/{}", folder, kSubjectFile);
+  WEIR_ASSIGN_OR_RETURN(Json settings, files.ReadObject(path));
+  WEIR_ASSIGN_OR_RETURN(Subject subject, In(path, ToSubject(std::move(settings))));
+  subject.folder = folder;
+  subject.versions = std::move(versions);
   return subject;
 }
 
@@ -37,21 +63,13 @@ Status CollectSubjects(const Snapshot& files, const std::string& folder,
                        std::vector<Subject>& subjects) {
   if (folder == kIdFolder || folder == kGraphFolder) return {};
   WEIR_ASSIGN_OR_RETURN(const auto listing, files.List(folder));
-  std::vector<int> versions;
   for (const std::string& child : listing.folders) {
-    if (const std::optional<int> version = VersionOfFolder(child)) {
-      versions.push_back(*version);
-    } else {
-      WEIR_RETURN_IF_ERROR(CollectSubjects(files, Format("{}/{}", folder, child), subjects));
-    }
+    if (VersionOfFolder(child)) continue;
+    WEIR_RETURN_IF_ERROR(CollectSubjects(files, Format("{}/{}", folder, child), subjects));
   }
+  std::vector<int> versions = VersionsIn(listing);
   if (versions.empty()) return {};
-  const std::string path = Format("{}/{}", folder, kSubjectFile);
-  WEIR_ASSIGN_OR_RETURN(Json settings, files.ReadObject(path));
-  WEIR_ASSIGN_OR_RETURN(Subject subject, In(path, ToSubject(std::move(settings))));
-  std::ranges::sort(versions);
-  subject.folder = folder;
-  subject.versions = std::move(versions);
+  WEIR_ASSIGN_OR_RETURN(Subject subject, ReadSubject(files, folder, std::move(versions)));
   subjects.push_back(std::move(subject));
   return {};
 }
@@ -87,6 +105,14 @@ void LayOver(const Json& settings, Json& metadata) {
 }
 
 }  // namespace
+
+std::vector<int> Subject::LiveVersions() const {
+  std::vector<int> live = versions;
+  for (const std::string_view key : {kArchivedVersions, kDeletedVersions}) {
+    for (const Json& flagged : settings[key].items()) std::erase(live, flagged.AsInt());
+  }
+  return live;
+}
 
 std::string Subject::DisplayName() const {
   return context == HomeContext(platform) ? name : ToString({context, name});
@@ -180,5 +206,26 @@ Result<Version> Store::Read(const Subject& subject, int number) const {
 Result<std::optional<Reference>> Store::FirstHolder(const Content& content) const {
   return FindHolder(*files_, content);
 }
+
+Result<IdRecord> Store::FindId(int id, std::string_view context) const {
+  for (const std::string_view scope : {context, std::string_view()}) {
+    Result<IdRecord> record = IdAt(IdPath(id, scope));
+    if (record || record.error().kind != ErrorKind::kNotFound) return record;
+  }
+  return Fail(ErrorKind::kNotFound, "the store has no schema with the id {}", id);
+}
+
+Result<std::string> Store::File(const std::string& path) const { return files_->Read(path); }
+
+Result<Json> Store::JsonFile(const std::string& path) const { return files_->ReadObject(path); }
+
+Result<IdRecord> Store::IdAt(const std::string& path) const { return ReadIdRecord(*files_, path); }
+
+Result<Subject> Store::SubjectAt(const std::string& folder) const {
+  WEIR_ASSIGN_OR_RETURN(const Listing listing, files_->List(folder));
+  return ReadSubject(*files_, folder, VersionsIn(listing));
+}
+
+Result<Listing> Store::List(const std::string& folder) const { return files_->List(folder); }
 
 }  // namespace weir::store

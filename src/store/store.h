@@ -17,6 +17,9 @@ namespace weir::store {
 class Snapshot;
 
 inline constexpr std::string_view kDefaultMode = "BACKWARD";
+// Keys of subject.json, each a list of version numbers.
+inline constexpr std::string_view kArchivedVersions = "archivedVersions";
+inline constexpr std::string_view kDeletedVersions = "deletedVersions";
 
 struct Subject {
   std::string context;
@@ -26,6 +29,10 @@ struct Subject {
   std::string folder;         // from the root of the repository
   std::vector<int> versions;  // ascending; empty only if the subject is not stored yet
   Json settings;              // all of subject.json
+
+  // Those that are neither archived nor deleted, ascending. The others still resolve by number
+  // and by id, but no new version answers to them.
+  std::vector<int> LiveVersions() const;
 
   // With its context, unless that is the default one or the platform's own.
   std::string DisplayName() const;
@@ -54,6 +61,20 @@ struct Content {
   bool operator==(const Content&) const = default;
 };
 
+// Stored in the ids' files: it must never change.
+std::string ContentHash(const Content& content);
+
+struct IdRecord {
+  std::string path;
+  Reference holder;  // the first version that had the id
+  std::string hash;
+};
+
+struct Listing {
+  std::vector<std::string> files;
+  std::vector<std::string> folders;
+};
+
 // The store as it was committed when it was opened: edits in the working tree do not show, and
 // neither do later commits. For use by one thread at a time.
 class Store {
@@ -61,6 +82,10 @@ class Store {
   // Opens the store that encloses `folder`; if that is empty, the one that encloses the current
   // folder. kNotFound if there is none.
   static Result<Store> Open(const std::filesystem::path& folder);
+
+  // For this folder alone.
+  explicit Store(std::shared_ptr<Snapshot> files) : files_(std::move(files)) {}
+  const Snapshot& files() const { return *files_; }
 
   // The root of the repository.
   std::filesystem::path root() const;
@@ -82,10 +107,20 @@ class Store {
   // The version that first held `content`, if any does.
   Result<std::optional<Reference>> FirstHolder(const Content& content) const;
 
+  // An id that was imported into `context`, or else a global one. kNotFound if nobody has it.
+  Result<IdRecord> FindId(int id, std::string_view context = {}) const;
+
+  // For what must look beneath subjects and versions. Paths start at the repository's root, and
+  // kNotFound means that there is no such file.
+  Result<std::string> File(const std::string& path) const;
+  Result<Json> JsonFile(const std::string& path) const;
+  Result<IdRecord> IdAt(const std::string& path) const;
+  Result<Subject> SubjectAt(const std::string& folder) const;
+  // The names directly in `folder`; none if it does not exist.
+  Result<Listing> List(const std::string& folder) const;
+
  private:
   friend class Writer;
-
-  explicit Store(std::shared_ptr<Snapshot> files) : files_(std::move(files)) {}
 
   std::shared_ptr<Snapshot> files_;
 };

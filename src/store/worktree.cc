@@ -22,16 +22,12 @@ std::unexpected<Error> HasEdits(std::string_view path) {
               "{} has uncommitted changes; commit, stash or remove them first", path);
 }
 
-Status RequireRealFolders(const fs::path& root, const fs::path& path) {
-  for (fs::path folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
-    std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(root / folder, ignored);
-    if (exists(status) && !is_directory(status)) {
-      return Fail(ErrorKind::kConflict, "{} must be a folder, not a file or a link",
-                  folder.string());
-    }
+// Removing a folder that still holds something fails, as it should.
+void RemoveEmptyFolders(const fs::path& root, const fs::path& file) {
+  std::error_code ignored;
+  for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
+    if (is_directory(fs::symlink_status(folder, ignored))) fs::remove(folder, ignored);
   }
-  return {};
 }
 
 // With the file's times and size, git need not read it to know that it is unchanged.
@@ -59,6 +55,18 @@ Result<git_index_entry> IndexEntry(const fs::path& file, std::string_view conten
 Status CheckIo(const std::error_code& error, const fs::path& file) {
   if (!error) return {};
   return Fail(ErrorKind::kIo, "cannot write {}: {}", file.string(), error.message());
+}
+
+Status RequireRealFolders(const fs::path& root, const fs::path& path) {
+  for (fs::path folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(root / folder, ignored);
+    if (exists(status) && !is_directory(status)) {
+      return Fail(ErrorKind::kConflict, "{} must be a folder, not a file or a link",
+                  folder.string());
+    }
+  }
+  return {};
 }
 
 Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& paths) {
@@ -93,32 +101,35 @@ Status RequireRoomForPending(const Snapshot& files) {
   return RequireNoEdits(files, paths);
 }
 
-Status PlaceFile(const fs::path& file, std::string_view content) {
+Status PlaceFile(const fs::path& root, const std::string& path,
+                 const std::optional<std::string>& content) {
+  const fs::path file = root / path;
   std::error_code error;
+  if (!content) {
+    fs::remove(file, error);
+    RemoveEmptyFolders(root, file);
+    return CheckIo(error, file);
+  }
   create_directories(file.parent_path(), error);
   WEIR_RETURN_IF_ERROR(CheckIo(error, file));
   std::ofstream out(Draft(file), std::ios::binary);
-  out << content;
+  out << *content;
   out.close();
   if (!out) return CheckIo(LastError(), file);
   fs::rename(Draft(file), file, error);
   return CheckIo(error, file);
 }
 
-Status UnplaceFile(const fs::path& root, const std::string& path, std::string_view placed,
+Status UnplaceFile(const fs::path& root, const std::string& path,
+                   const std::optional<std::string>& placed,
                    const std::optional<std::string>& before) {
   const fs::path file = root / path;
-  std::error_code error;
-  fs::remove(Draft(file), error);
-  if (const Result<std::string> now = ReadFile(file); now && *now == placed) {
-    if (before) return PlaceFile(file, *before);
-    fs::remove(file, error);
-    WEIR_RETURN_IF_ERROR(CheckIo(error, file));
-  }
-  // Removing a folder that still holds something fails, as it should.
-  for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
-    if (is_directory(fs::symlink_status(folder, error))) fs::remove(folder, error);
-  }
+  std::error_code ignored;
+  fs::remove(Draft(file), ignored);
+  const Result<std::string> now = ReadFile(file);
+  if (now ? *now == placed : !placed && !exists(file, ignored))
+    return PlaceFile(root, path, before);
+  RemoveEmptyFolders(root, file);
   return {};
 }
 
@@ -133,7 +144,11 @@ Status WriteIndexWithPending(const Snapshot& files, const fs::path& target) {
   }
   WEIR_ASSIGN_OR_RETURN(const auto index, git::Make<git::Index>(git_index_open, target.c_str()));
   for (const auto& [path, content] : files.pending()) {
-    WEIR_ASSIGN_OR_RETURN(auto entry, IndexEntry(files.repository().root() / path, content));
+    if (!content) {
+      WEIR_RETURN_IF_ERROR(git::Check(git_index_remove(index.get(), path.c_str(), 0)));
+      continue;
+    }
+    WEIR_ASSIGN_OR_RETURN(auto entry, IndexEntry(files.repository().root() / path, *content));
     entry.path = path.c_str();
     WEIR_RETURN_IF_ERROR(git::Check(git_index_add(index.get(), &entry)));
   }

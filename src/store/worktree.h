@@ -17,15 +17,20 @@ Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& pat
 // would follow a link out of the working tree.
 Status RequireRoomForPending(const Snapshot& files);
 
-// Replaces the file in one step, and makes its folders.
-Status PlaceFile(const std::filesystem::path& file, std::string_view content);
+// Fails if `path` lies beneath a file or a link.
+Status RequireRealFolders(const std::filesystem::path& root, const std::filesystem::path& path);
 
-// Puts the file back to `before`, or removes it and the folders that this leaves empty. A file
-// that does not hold `placed` is someone else's work, and stays.
+// Replaces the file in one step, and makes its folders. Without content, it removes the file and
+// the folders that this leaves empty.
+Status PlaceFile(const std::filesystem::path& root, const std::string& path,
+                 const std::optional<std::string>& content);
+
+// Undoes PlaceFile. A file that is not as `placed` is someone else's work, and stays.
 Status UnplaceFile(const std::filesystem::path& root, const std::string& path,
-                   std::string_view placed, const std::optional<std::string>& before);
+                   const std::optional<std::string>& placed,
+                   const std::optional<std::string>& before);
 
-// Writes to `target` the repository's index with the pending files added, which must be in place.
+// Writes to `target` the repository's index with the pending edits, which must be in place.
 Status WriteIndexWithPending(const Snapshot& files, const std::filesystem::path& target);
 
 // The error of a std::filesystem call on `file`, if it is one.

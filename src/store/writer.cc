@@ -51,12 +51,60 @@ Result<Writer> Writer::Lock(const std::filesystem::path& root) {
   return Writer(std::move(lock), Store(std::move(files)));
 }
 
-Result<Writer> Writer::Begin(const std::filesystem::path& folder) {
+Result<Writer> Writer::Begin(const std::filesystem::path& folder, const std::string& branch) {
   // Opened first without the lock, so that a repository that is no store gets no lock file.
   WEIR_ASSIGN_OR_RETURN(const Store unlocked, Store::Open(folder));
   WEIR_ASSIGN_OR_RETURN(Writer writer, Lock(unlocked.root()));
+  if (!branch.empty()) WEIR_RETURN_IF_ERROR(writer.TurnTo(branch));
   WEIR_RETURN_IF_ERROR(writer.store_.ReadConfig());
   return writer;
+}
+
+Status Writer::TurnTo(const std::string& branch) {
+  const std::shared_ptr<git::Repository> repository = store_.files_->shared_repository();
+  const std::string reference = git::BranchRef(branch);
+  if (int valid = 0; git_branch_name_is_valid(&valid, branch.c_str()) != 0 || valid == 0) {
+    return Invalid("'{}' cannot be the name of a branch", branch);
+  }
+  if (repository->Target("HEAD") == reference) return {};
+  const auto own = git::Make<git::Ref>(git_reference_lookup, repository->get(), reference.c_str());
+  if (own && git_branch_is_checked_out(own->get()) == 1) {
+    return Fail(ErrorKind::kConflict, "'{}' is checked out in another working tree; write there",
+                branch);
+  }
+  aside_ = Aside{branch, !own};
+  // As `git switch` does, a branch that only the remote has goes on from there.
+  for (const std::string& start : {reference, "refs/remotes/origin/" + branch}) {
+    git_oid tip;
+    if (git_reference_name_to_id(&tip, repository->get(), start.c_str()) != 0) continue;
+    WEIR_ASSIGN_OR_RETURN(store_.files_, Snapshot::Of(repository, tip));
+    break;
+  }
+  return {};
+}
+
+Result<Change> Writer::AsChange() const {
+  const Snapshot& files = *store_.files_;
+  WEIR_ASSIGN_OR_RETURN(const std::shared_ptr before, files.Committed());
+  WEIR_ASSIGN_OR_RETURN(const auto identity, files.repository().Whoami());
+  Change change{.base = Store(before),
+                .fork = Store(before),
+                .head = store_,
+                .proposed = store_,
+                .saver = identity.author->email};
+  if (files.commit() != nullptr) {
+    change.base_commit = change.head_commit = git_oid_tostr_s(git_commit_id(files.commit()));
+  }
+  for (const auto& [path, content] : files.pending()) {
+    using enum FileChange::Kind;
+    WEIR_ASSIGN_OR_RETURN(const auto committed, before->BlobId(path));
+    change.files.push_back({path, !committed ? kAdded : (content ? kEdited : kRemoved)});
+  }
+  return change;
+}
+
+void Writer::Put(const std::string& path, std::optional<std::string> content) {
+  store_.files_->Put(path, std::move(content));
 }
 
 Result<Writer::Initialized> Writer::Init(const std::filesystem::path& folder) {
@@ -74,7 +122,7 @@ Result<Writer::Initialized> Writer::Init(const std::filesystem::path& folder) {
 
   Snapshot& files = *writer.store_.files_;
   files.Put(std::string(kConfigFile), InitialConfig());
-  WEIR_ASSIGN_OR_RETURN(const auto contracts, files.List("contracts"));
+  WEIR_ASSIGN_OR_RETURN(const auto contracts, files.List(std::string(kContractFolder)));
   if (contracts.files.empty()) files.Put("contracts/.gitkeep", "");
   WEIR_RETURN_IF_ERROR(std::move(writer).Commit("Start a Weir store"));
   return Initialized{root, true};
@@ -112,6 +160,7 @@ Result<Subject> Writer::NewSubject(const std::string& platform, const std::strin
 }
 
 Status Writer::RequireClean(const Subject& subject) const {
+  if (aside_) return {};
   std::vector<std::string> paths = {SettingsPath(subject)};
   for (const int version : subject.versions)
     paths.push_back(VersionFolder(subject.folder, version));
@@ -163,6 +212,7 @@ Result<std::optional<std::string>> Writer::Commit(const std::string& message,
                                                   const FaultHook& hook) && {
   const FileLock held = std::move(lock_);
   if (store_.files_->pending().empty()) return std::nullopt;
+  if (aside_) return CommitAside(*store_.files_, *aside_, message);
   return CommitPending(*store_.files_, message, hook ? hook : [] { return Status(); });
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/json.h"
+#include "store/change.h"
 #include "store/lock.h"
 #include "store/store.h"
 
@@ -24,12 +25,20 @@ struct NewVersion {
 // Called between the steps of a commit, so that tests can fail or die at each.
 using FaultHook = std::function<Status()>;
 
+// A branch that is not checked out.
+struct Aside {
+  std::string name;
+  bool is_new = false;
+};
+
 // Holds the store's lock for its lifetime, so what it reads stays true until it commits. Nothing
 // is written before Commit.
 class Writer {
  public:
-  // Waits for other writers of the store that encloses `folder` (see Store::Open).
-  static Result<Writer> Begin(const std::filesystem::path& folder);
+  // Waits for other writers of the store that encloses `folder` (see Store::Open). With another
+  // `branch` than the current one, which starts at HEAD if it is new, the working tree and the
+  // index are left alone.
+  static Result<Writer> Begin(const std::filesystem::path& folder, const std::string& branch = {});
 
   struct Initialized {
     std::filesystem::path root;
@@ -41,6 +50,9 @@ class Writer {
 
   // Includes this writer's changes.
   const Store& store() const { return store_; }
+
+  // The same as a change to the commit that the writer started from.
+  Result<Change> AsChange() const;
 
   // A subject that does not exist yet. It is stored with its first version.
   Result<Subject> NewSubject(const std::string& platform, const std::string& context,
@@ -56,6 +68,9 @@ class Writer {
   // Appends a version. Whether it is compatible, or new at all, is the caller's to judge.
   Result<Version> Append(Subject& subject, const NewVersion& version);
 
+  // For files that are no part of a released version.
+  void Put(const std::string& path, std::optional<std::string> content);
+
   // Commits the changes and nothing else, and brings the index and the working tree up to date.
   // On failure all three are as they were. Returns the commit's id, if anything changed.
   Result<std::optional<std::string>> Commit(const std::string& message,
@@ -66,8 +81,11 @@ class Writer {
 
   static Result<Writer> Lock(const std::filesystem::path& root);
 
+  Status TurnTo(const std::string& branch);
+
   FileLock lock_;
   Store store_;
+  std::optional<Aside> aside_;
 };
 
 }  // namespace weir::store
