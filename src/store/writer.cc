@@ -60,6 +60,13 @@ Result<Writer> Writer::Begin(const std::filesystem::path& folder, const std::str
   return writer;
 }
 
+Result<Writer> Writer::Sketch(const Change& change) {
+  WEIR_ASSIGN_OR_RETURN(auto files, change.base.files().Committed());
+  Writer writer(FileLock(), Store(std::move(files)));
+  writer.aside_.emplace();
+  return writer;
+}
+
 Status Writer::TurnTo(const std::string& branch) {
   const std::shared_ptr<git::Repository> repository = store_.files_->shared_repository();
   const std::string reference = git::BranchRef(branch);

@@ -40,6 +40,9 @@ class Writer {
   // index are left alone.
   static Result<Writer> Begin(const std::filesystem::path& folder, const std::string& branch = {});
 
+  // A writer for trying things out on the change's base. It holds no lock, and must not commit.
+  static Result<Writer> Sketch(const Change& change);
+
   struct Initialized {
     std::filesystem::path root;
     bool created = false;
