@@ -106,7 +106,7 @@ TEST(ContractGate, CountsOfAPatternHoldForEveryValueThatMatches) {
   const auto within = [](int64_t n, Counts counts) {
     return n >= counts.least && n <= counts.most;
   };
-  std::mt19937 random(8);
+  std::mt19937 random(8);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   int matches = 0;
   for (int round = 0; round < 600; ++round) {
     const std::string inner = RandomPattern(random, 1 + round % 3);
