@@ -1,1 +1,1 @@
-weir_library(USES base formats)
+weir_library(USES base compare/common formats)

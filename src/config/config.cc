@@ -17,10 +17,13 @@ Result<Config> ParseConfig(std::string_view bytes) {
                 "the store has format version {}, and this Weir reads up to {}; upgrade Weir",
                 version, kStoreFormatVersion);
   }
-  WEIR_RETURN_IF_ERROR(Section::Of(root, {"formatVersion", "typeMappings", "alerts", "sources", "regions", "deployment", "server"}));
+  WEIR_RETURN_IF_ERROR(
+      Section::Of(root, {"formatVersion", "typeMappings", "policies", "approvers", "exemptions",
+                         "severities", "alerts", "sources", "regions", "deployment", "server"}));
   if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
   Config config{.format_version = static_cast<int>(version)};
   WEIR_ASSIGN_OR_RETURN(config.type_mappings, ParseTypeMappings(root["typeMappings"]));
+  WEIR_ASSIGN_OR_RETURN(config.governance, ParseGovernance(root));
   WEIR_ASSIGN_OR_RETURN(config.alerts, ParseAlertSettings(root));
   WEIR_ASSIGN_OR_RETURN(config.deployment, ParseDeploymentSettings(root));
   WEIR_ASSIGN_OR_RETURN(config.server, ParseServerSettings(root));

@@ -7,6 +7,7 @@
 #include "base/result.h"
 #include "config/alerts.h"
 #include "config/deployment.h"
+#include "config/policies.h"
 #include "config/server.h"
 #include "formats/type_mapping.h"
 
@@ -20,6 +21,7 @@ inline constexpr int kStoreFormatVersion = 1;
 struct Config {
   int format_version = kStoreFormatVersion;
   std::vector<TypeMapping> type_mappings;
+  Governance governance;
   AlertSettings alerts;
   DeploymentSettings deployment;
   ServerSettings server;

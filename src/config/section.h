@@ -18,6 +18,8 @@ class Section {
  public:
   // Fails on any other key than `keys`, with a suggestion: ignoring it could switch a rule off.
   static Result<Section> Of(const Json& tree, std::initializer_list<std::string_view> keys);
+  // For a mapping whose keys are the user's to choose, or are checked elsewhere.
+  static Section Open(const Json& tree) { return Section(tree); }
 
   const Json& tree() const { return *tree_; }
   bool Has(std::string_view key) const { return !(*tree_)[key].is_null(); }

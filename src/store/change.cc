@@ -128,6 +128,12 @@ Result<Change> Change::Open(const ChangeRequest& request) {
   return change;
 }
 
+Status Change::Stage(const Edits& edits) const {
+  // Opened anew, since the change's own keeps new objects in memory.
+  WEIR_ASSIGN_OR_RETURN(const RepositoryPtr repository, EnclosingRepository(head.root()));
+  return StageEdits(*repository, head.files(), edits);
+}
+
 Result<std::set<std::string>> Change::AuthorsOf(const std::string& path) const {
   const Snapshot& own = head.files();
   const RepositoryPtr& repository = own.shared_repository();

@@ -50,6 +50,10 @@ struct Change {
   std::string saver;        // the e-mail address of whoever has made the uncommitted part, if any
   bool is_stopped = false;  // at a conflict
 
+  // Makes edits in the working tree and stages them, which also settles a conflict in those files.
+  // It refuses a file with changes that were not judged.
+  Status Stage(const Edits& edits) const;
+
   // The e-mail addresses of those who gave the file a new content in this change.
   Result<std::set<std::string>> AuthorsOf(const std::string& path) const;
 };

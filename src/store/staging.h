@@ -13,8 +13,7 @@ Result<bool> HasConflicts(const git::Repository& repository);
 // `repository` keeps new objects in memory, so it must not be used to commit.
 Result<git::Tree> UncommittedTree(git::Repository& repository, bool saved);
 
-// Makes the edits in the working tree and stages them, which also settles a conflict in those
-// files. It refuses a file that holds anything but what `seen` or the index has, or a conflict.
+// See Change::Stage. `seen` is what was judged.
 Status StageEdits(const git::Repository& repository, const Snapshot& seen, const Edits& edits);
 
 }  // namespace weir::store
