@@ -7,4 +7,4 @@ foreach(folder IN ITEMS avro protobuf jsonschema)
   endif()
 endforeach()
 
-weir_library(USES compare/common ${judges})
+weir_library(USES formats compare/common ${judges})

@@ -1,46 +1,59 @@
 #include "compare/change.h"
 
-#include <set>
+#include <algorithm>
 
 #include "base/text.h"
+#include "compare/constraints.h"
+#include "compare/pairing.h"
+#include "compare/table_evolution.h"
+#include "schema/parts.h"
 #include "schema/spelling.h"
 
 namespace weir {
 namespace {
 
-// What tells a type from another, but for what is nested in it, and in no order.
-void CollectTraits(const Schema& schema, const Type& written, Dialect dialect,
-                   std::set<std::string>& traits) {
-  const Type& type = schema.Resolve(written);
-  std::string identity = DetailedTypeName(type);
-  if (dialect.has_wire) {
-    identity += Format(" {} {}", type.name, type.carrier ? TypeName(*type.carrier) : "");
-  }
-  if (const auto* symbols = type.As<EnumType>()) {
-    for (const std::string& symbol : symbols->symbols)
-      traits.insert(Format("{} has {}", identity, symbol));
-    traits.insert(Format("{} defaults to {}", identity, symbols->fallback.value_or("")));
-  } else if (const auto* choice = type.As<UnionType>()) {
-    for (const TypePtr& branch : choice->branches) CollectTraits(schema, *branch, dialect, traits);
-  }
-  traits.insert(std::move(identity));
-}
+using Names = std::vector<std::string>;
 
-std::set<std::string> Traits(FieldOf side, Dialect dialect) {
-  std::set<std::string> traits = {DescribeType(side)};
-  CollectTraits(side.schema, side.type(), dialect, traits);
-  return traits;
+Names Sorted(Names names) {
+  std::ranges::sort(names);
+  return names;
 }
 
 // An enum's symbols, or a union's branches.
-std::set<std::string> Choices(const Type& type) {
-  if (const auto* symbols = type.As<EnumType>())
-    return {symbols->symbols.begin(), symbols->symbols.end()};
-  std::set<std::string> names;
+Names Choices(const Type& type) {
+  if (const auto* symbols = type.As<EnumType>()) return Sorted(symbols->symbols);
+  Names names;
   if (const auto* choice = type.As<UnionType>()) {
-    for (const TypePtr& branch : choice->branches) names.insert(BranchName(*branch));
+    for (const TypePtr& branch : choice->branches) names.push_back(BranchName(*branch));
   }
-  return names;
+  return Sorted(std::move(names));
+}
+
+void ListMissing(const Names& all, const Names& others, const char* sign, Names& list) {
+  for (const std::string& name : all) {
+    if (!std::ranges::binary_search(others, name)) list.push_back(sign + name);
+  }
+}
+
+std::string DescribeTypes(const Type& before, const Type& after, Dialect dialect) {
+  const std::string_view condition = PromotionCondition(before, after, dialect.table);
+  if (!condition.empty() || before.shape.index() != after.shape.index()) {
+    return std::string(condition);
+  }
+  Names parts;
+  if (before.name != after.name && !before.name.empty() && !after.name.empty()) {
+    parts.push_back(Format("{} to {}", before.name, after.name));
+  }
+  const Names old_choices = Choices(before);
+  const Names new_choices = Choices(after);
+  ListMissing(new_choices, old_choices, "+", parts);
+  ListMissing(old_choices, new_choices, "-", parts);
+  if (const auto* symbols = after.As<EnumType>();
+      symbols != nullptr && dialect.is_one_format &&
+      symbols->fallback != before.As<EnumType>()->fallback) {
+    parts.push_back("default " + symbols->fallback.value_or("none"));
+  }
+  return ListNames(parts);
 }
 
 std::string DescribeDefault(const Field& field) {
@@ -49,40 +62,105 @@ std::string DescribeDefault(const Field& field) {
 
 }  // namespace
 
-std::string DescribeChange(FieldOf old_side, FieldOf new_side, Change change) {
-  if (change == Change::kDefaultChanged) {
-    return Format("{} to {}", DescribeDefault(old_side.field), DescribeDefault(new_side.field));
+void ChangeFinder::Describe(Sides<Field> fields, FieldDiff& row) {
+  Sides<Type> types;
+  if (fields.before != nullptr) {
+    types.before = &old_.Resolve(*fields.before->type);
+    row.old_type = DetailedTypeName(*types.before, fields.before->constraints);
+    row.old_nullable = fields.before->nullable;
   }
-  const Type& before = old_side.type();
-  const Type& after = new_side.type();
-  if (change != Change::kTypeChanged || before.shape.index() != after.shape.index()) return "";
-  std::vector<std::string> parts;
-  if (before.name != after.name && !before.name.empty() && !after.name.empty()) {
-    parts.push_back(Format("{} to {}", before.name, after.name));
+  if (fields.after != nullptr) {
+    types.after = &new_.Resolve(*fields.after->type);
+    row.new_type = types.after == types.before && !fields.before->constraints.max_length &&
+                           !fields.after->constraints.max_length
+                       ? row.old_type
+                       : DetailedTypeName(*types.after, fields.after->constraints);
+    row.new_nullable = fields.after->nullable;
   }
-  std::set<std::string> dropped = Choices(before);
-  for (const std::string& choice : Choices(after)) {
-    if (dropped.erase(choice) == 0) parts.push_back("+" + choice);
+  if (!fields.both()) {
+    row.change = fields.before == nullptr ? Change::kAdded : Change::kRemoved;
+    return;
   }
-  for (const std::string& choice : dropped) parts.push_back("-" + choice);
-  return Join(parts, ", ");
+  const Field& before = *fields.before;
+  const Field& after = *fields.after;
+  std::optional<std::string> type_change = TypeChange(types);
+  if (row.always_listed && before.name != after.name &&
+      NameKey(before.name, dialect_.naming) != NameKey(after.name, dialect_.naming)) {
+    row.change = Change::kRenamed;
+    row.old_name = before.name;
+  } else if (type_change || row.old_type != row.new_type) {
+    row.change = Change::kTypeChanged;
+    row.detail = std::move(type_change).value_or("");
+  } else if (before.nullable != after.nullable) {
+    row.change = Change::kNullabilityChanged;
+  } else if (!HasSameDefault(fields)) {
+    row.change = Change::kDefaultChanged;
+    row.detail = Format("{} to {}", DescribeDefault(before), DescribeDefault(after));
+  }
+  const std::string rules = DescribeConstraints(before.constraints, after.constraints, dialect_);
+  if (rules.empty()) return;
+  if (row.change == Change::kNone) row.change = Change::kConstraintsChanged;
+  row.detail += row.detail.empty() ? rules : "; " + rules;
 }
 
-Change ChangeBetween(FieldOf old_side, FieldOf new_side, Dialect dialect) {
-  const Field& before = old_side.field;
-  const Field& after = new_side.field;
-  if (before.name != after.name) return Change::kRenamed;
-  if (Traits(old_side, dialect) != Traits(new_side, dialect)) return Change::kTypeChanged;
-  if (before.nullable != after.nullable) return Change::kNullabilityChanged;
+std::optional<std::string> ChangeFinder::TypeChange(Sides<Type> types) {
+  const auto find = [&]() -> std::optional<std::string> {
+    if (IsSameType(types)) return std::nullopt;
+    return DescribeTypes(*types.before, *types.after, dialect_);
+  };
+  if (!types.after->Is<EnumType>() && !types.after->Is<UnionType>()) return find();
+  const auto [entry, is_new] = known_.try_emplace(types);
+  if (is_new) entry->second = find();
+  return entry->second;
+}
+
+bool ChangeFinder::IsSameType(Sides<Type> types) const {
+  const Type& before = *types.before;
+  const Type& after = *types.after;
+  if (&before == &after) return true;
+  if (before.shape.index() != after.shape.index()) return false;
+  if (const auto* choice = after.As<UnionType>()) {
+    return HasSameBranches(*before.As<UnionType>(), *choice);
+  }
+  if (after.Is<StructType>()) return !dialect_.has_wire || before.name == after.name;
+  return Identity(before) == Identity(after);
+}
+
+// In any order.
+bool ChangeFinder::HasSameBranches(const UnionType& before, const UnionType& after) const {
+  if (before.branches.size() != after.branches.size()) return false;
+  const auto same = [this](const TypePtr& a, const TypePtr& b) {
+    return IsSameType({&old_.Resolve(*a), &new_.Resolve(*b)});
+  };
+  const auto identities = [this](const Schema& schema, const UnionType& choice) {
+    Names all;
+    for (const TypePtr& branch : choice.branches) all.push_back(Identity(schema.Resolve(*branch)));
+    return Sorted(std::move(all));
+  };
+  return std::ranges::equal(before.branches, after.branches, same) ||
+         identities(old_, before) == identities(new_, after);
+}
+
+// What tells a type from another, but for what is nested in it.
+std::string ChangeFinder::Identity(const Type& type) const {
+  std::string identity = DetailedTypeName(type);
+  if (dialect_.has_wire) identity.append(" ").append(type.name);
+  if (dialect_.has_wire && type.carrier) identity.append(" ").append(TypeName(*type.carrier));
+  if (const auto* symbols = type.As<EnumType>()) {
+    for (const std::string& symbol : Choices(type)) identity.append(1, '\0').append(symbol);
+    // Whether an enum has one depends on the format more than on its author.
+    if (dialect_.is_one_format) identity.append(1, '\1').append(symbols->fallback.value_or(""));
+  }
+  return identity;
+}
+
+bool ChangeFinder::HasSameDefault(Sides<Field> fields) const {
+  const auto& before = fields.before->default_value;
+  const auto& after = fields.after->default_value;
+  if (before && after) return IsSameValue(*before, *after);
+  if (!before && !after) return true;
   // A table cannot say that an optional column has no default.
-  const bool same_default = dialect.has_wire ? before.default_value == after.default_value
-                                             : before.default_value.value_or(Json()) ==
-                                                   after.default_value.value_or(Json());
-  return same_default ? Change::kNone : Change::kDefaultChanged;
-}
-
-std::string DescribeType(FieldOf side) {
-  return DetailedTypeName(side.type(), side.field.constraints);
+  return !dialect_.has_wire && (before ? before : after)->is_null();
 }
 
 }  // namespace weir

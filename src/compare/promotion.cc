@@ -1,5 +1,6 @@
 #include "compare/promotion.h"
 
+#include "compare/table_evolution.h"
 #include "schema/spelling.h"
 #include "schema/values.h"
 
@@ -46,7 +47,16 @@ Failure CheckSameShape(const Type& reader, const Type& writer, Dialect dialect) 
     if (stamp->is_instant != writer.As<TimestampType>()->is_instant) return kMeaningChanged;
     return CheckUnits(stamp->unit, writer.As<TimestampType>()->unit, dialect);
   }
-  return Unless(DetailedTypeName(reader) == DetailedTypeName(writer), kTypeMismatch);
+  const bool has_parameters =
+      reader.Is<FixedType>() || reader.Is<IntervalType>() || reader.Is<GeometryType>();
+  return Unless(!has_parameters || DetailedTypeName(reader) == DetailedTypeName(writer),
+                kTypeMismatch);
+}
+
+// Of its greatest value.
+int Digits(const IntegerType& integer) {
+  const int unused_bits = 64 - integer.bits + (integer.is_signed ? 1 : 0);
+  return static_cast<int>(std::to_string(UINT64_MAX >> unused_bits).size());
 }
 
 // Whether every value of `narrow` is, or is promoted to, one of `wide`, which has another shape.
@@ -58,20 +68,34 @@ bool Widens(const Type& narrow, const Type& wide, Dialect dialect) {
   if (wide.Is<BinaryType>()) {
     return narrow.Is<StringType>() || (narrow.Is<FixedType>() && !dialect.has_wire);
   }
+  if (wide.Is<VariantType>()) return !dialect.has_wire && dialect.rescales;
+  if (const auto* whole = narrow.As<DecimalType>(); whole != nullptr && dialect.rescales) {
+    const auto* integer = wide.As<IntegerType>();
+    return integer != nullptr && integer->is_signed && whole->scale == 0 && whole->precision &&
+           *whole->precision < Digits(*integer);
+  }
   const auto* integer = narrow.As<IntegerType>();
   if (integer == nullptr) return false;
   const auto* decimal = wide.As<DecimalType>();
   if (decimal == nullptr || !dialect.rescales) return wide.Is<FloatType>();
-  const int digits = static_cast<int>(std::to_string(UINT64_MAX >> (64 - integer->bits)).size());
-  return !CheckDecimals(*decimal, {digits, 0}, dialect);
+  return !CheckDecimals(*decimal, {Digits(*integer), 0}, dialect);
+}
+
+Failure CheckValues(const Type& reader, const Type& writer, Dialect dialect) {
+  if (reader.shape.index() == writer.shape.index()) return CheckSameShape(reader, writer, dialect);
+  if (Widens(writer, reader, dialect)) return std::nullopt;
+  return Widens(reader, writer, dialect) ? kTypeNarrowed : kTypeMismatch;
 }
 
 }  // namespace
 
 std::optional<BreakRule> CheckPromotion(const Type& reader, const Type& writer, Dialect dialect) {
-  if (reader.shape.index() == writer.shape.index()) return CheckSameShape(reader, writer, dialect);
-  if (Widens(writer, reader, dialect)) return std::nullopt;
-  return Widens(reader, writer, dialect) ? kTypeNarrowed : kTypeMismatch;
+  const Failure failure = CheckValues(reader, writer, dialect);
+  if (dialect.table == Dialect::Table::kNone) return failure;
+  if (DetailedTypeName(reader) == DetailedTypeName(writer)) return std::nullopt;
+  if (TablePromotes(writer, reader, dialect.table)) return std::nullopt;
+  if (TablePromotes(reader, writer, dialect.table)) return kTypeNarrowed;
+  return failure.value_or(kPromotionNotAllowed);
 }
 
 }  // namespace weir

@@ -4,15 +4,19 @@
 #include <array>
 
 #include "base/text.h"
-#include "compare/rules.h"
 
 namespace weir {
 namespace {
 
 // In the order of Change.
-constexpr std::array<std::string_view, 7> kChangeNames = {
-    "NONE",           "ADDED", "REMOVED", "RENAMED", "TYPE_CHANGED", "NULLABILITY_CHANGED",
-    "DEFAULT_CHANGED"};
+constexpr std::array<std::string_view, 8> kChangeNames = {"NONE",
+                                                          "ADDED",
+                                                          "REMOVED",
+                                                          "RENAMED",
+                                                          "TYPE_CHANGED",
+                                                          "NULLABILITY_CHANGED",
+                                                          "DEFAULT_CHANGED",
+                                                          "CONSTRAINTS_CHANGED"};
 
 const Break* FirstForbidden(const FieldDiff& field, Mode mode) {
   const auto found = std::ranges::find_if(
@@ -21,8 +25,7 @@ const Break* FirstForbidden(const FieldDiff& field, Mode mode) {
 }
 
 std::string_view Recommendation(const FieldDiff& field, Mode mode) {
-  if (const Break* found = FirstForbidden(field, mode))
-    return Advice(found->rule, found->direction);
+  if (const Break* found = FirstForbidden(field, mode)) return found->advice;
   if (field.breaks.empty()) return "No action is needed.";
   if (!IsCompatible(field, Mode::kBackward) && !IsCompatible(field, Mode::kForward)) {
     return "Upgrade readers and writers together, and rewrite the old data.";
@@ -35,6 +38,8 @@ Json FieldReport(const FieldDiff& field, Mode mode) {
   Json report = Json::Object({{"field", field.path}, {"change", ChangeName(field.change)}});
   if (field.change == Change::kRenamed) report.Add("renamed_from", field.old_name);
   if (!field.detail.empty()) report.Add("detail", field.detail);
+  report.Add("source1_field", field.old_type ? Json(field.old_path.value_or(field.path)) : Json());
+  report.Add("source2_field", field.new_type ? Json(field.path) : Json());
   report.Add("source1_type", field.old_type ? Json(*field.old_type) : Json());
   report.Add("source2_type", field.new_type ? Json(*field.new_type) : Json());
   report.Add("source1_nullable", field.old_type ? Json(field.old_nullable) : Json());
@@ -42,14 +47,7 @@ Json FieldReport(const FieldDiff& field, Mode mode) {
   report.Add("compatible", IsCompatible(field, mode));
   report.Add("impact", Impact(field, mode));
   report.Add("recommendation", Recommendation(field, mode));
-  Json findings = Json::Array();
-  for (const Break& found : field.breaks) {
-    findings.Push(Json::Object(
-        {{"rule", found.rule},
-         {"direction", found.direction == Direction::kBackward ? "BACKWARD" : "FORWARD"},
-         {"detail", found.detail}}));
-  }
-  report.Add("findings", std::move(findings));
+  report.Add("findings", FindingsReport(field.breaks));
   return report;
 }
 
@@ -69,6 +67,21 @@ Json Summary(const std::vector<FieldDiff>& fields, Mode mode) {
 
 std::string_view ChangeName(Change change) { return kChangeNames[static_cast<size_t>(change)]; }
 
+std::string_view DirectionName(Direction direction) {
+  return direction == Direction::kBackward ? "BACKWARD" : "FORWARD";
+}
+
+std::string TypeInWords(const std::optional<std::string>& type, bool nullable) {
+  return !type ? "-" : nullable ? *type + "?" : *type;
+}
+
+std::string ChangeInWords(const FieldDiff& field) {
+  std::string words = ToLower(ChangeName(field.change));
+  std::ranges::replace(words, '_', ' ');
+  if (field.change == Change::kRenamed) words += " from " + field.old_name;
+  return field.detail.empty() ? words : Format("{} ({})", words, field.detail);
+}
+
 bool IsCompatible(const FieldDiff& field, Mode mode) {
   return FirstForbidden(field, mode) == nullptr;
 }
@@ -80,7 +93,20 @@ std::string_view Impact(const FieldDiff& field, Mode mode) {
 
 std::string Explain(const Break& found) {
   return Format("{}{}{}. {}", found.path, found.path.empty() ? "" : ": ", found.detail,
-                Advice(found.rule, found.direction));
+                found.advice);
+}
+
+Json FindingsReport(std::span<const Break> breaks) {
+  Json findings = Json::Array();
+  for (const Break& found : breaks) {
+    findings.Push(Json::Object({{"rule", found.rule},
+                                {"path", found.path},
+                                {"direction", DirectionName(found.direction)},
+                                {"on_wire", found.on_wire},
+                                {"detail", found.detail},
+                                {"recommendation", found.advice}}));
+  }
+  return findings;
 }
 
 Json ComparisonReport(const Comparison& comparison, Mode mode, Json sources) {

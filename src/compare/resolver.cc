@@ -4,9 +4,11 @@
 #include <unordered_set>
 
 #include "base/limits.h"
-#include "base/text.h"
-#include "compare/field_index.h"
+#include "compare/constraints.h"
+#include "compare/pairing.h"
 #include "compare/promotion.h"
+#include "compare/table_evolution.h"
+#include "schema/parts.h"
 #include "schema/spelling.h"
 #include "schema/walk.h"
 
@@ -18,64 +20,71 @@ using enum BreakRule;
 // Two recursive schemas can unfold far deeper than either is nested.
 constexpr size_t kMaxDepth = 5 * kMaxNesting;
 
-const Type& Plain(const Type& type) { return *(type.carrier ? type.carrier.get() : &type); }
-
 // A map that is encoded as a list of records answers to their name.
 const Type& NameBearer(const Type& type) {
   const auto* entries = type.carrier ? type.carrier->As<ListType>() : nullptr;
   return *(entries != nullptr ? entries->element.type.get() : &type);
 }
 
-// Where a reader's union is the likeliest to take `branch`, and to explain why it does not.
-bool IsCounterpart(const Type& candidate, const Type& branch) {
-  return candidate.shape.index() == branch.shape.index() &&
-         ShortName(candidate.name) == ShortName(branch.name);
+bool HasLength(const Type& type) {
+  return type.Is<StringType>() || type.Is<BinaryType>() || type.Is<FixedType>() ||
+         type.Is<UuidType>() || type.Is<EnumType>();
 }
 
 }  // namespace
 
-std::vector<const Type*> Branches(const Field& field) {
-  if (field.type->Is<NullType>()) return {};
-  const auto* choice = field.type->As<UnionType>();
-  if (choice == nullptr) return {field.type.get()};
-  std::vector<const Type*> branches;
-  branches.reserve(choice->branches.size());
-  for (const TypePtr& branch : choice->branches) branches.push_back(branch.get());
-  return branches;
+std::span<const TypePtr> Branches(const Field& field) {
+  if (const auto* choice = field.type->As<UnionType>()) return choice->branches;
+  return {&field.type, field.type->Is<NullType>() ? 0U : 1U};
 }
 
+const Type& Plain(const Type& type) { return *(type.carrier ? type.carrier.get() : &type); }
+
 Resolver::Resolver(const Schema& old_schema, const Schema& new_schema, Direction direction,
-                   Level level)
+                   Level level, Naming naming)
     : reader_schema_(direction == Direction::kBackward ? new_schema : old_schema),
       writer_schema_(direction == Direction::kBackward ? old_schema : new_schema),
       reader_side_(direction == Direction::kBackward ? "NEW" : "OLD"),
       writer_side_(direction == Direction::kBackward ? "OLD" : "NEW"),
-      dialect_(Dialect::Between(old_schema, new_schema)),
+      dialect_(Dialect::Between(old_schema, new_schema, naming)),
       level_(level) {}
 
 std::optional<Mismatch> Resolver::Check(const Field& reader, const Field& writer) {
   if (auto mismatch = CheckNull(reader, writer)) return mismatch;
-  for (const Type* branch : Branches(writer)) {
+  for (const TypePtr& branch : Branches(writer)) {
     if (auto mismatch = CheckBranch(reader, *branch)) return mismatch;
   }
-  return CheckLength(reader, writer);
+  return CheckValues(reader, writer);
 }
 
 std::optional<Mismatch> Resolver::CheckBranch(const Field& reader, const Type& branch) {
-  const Type& written = Seen(writer_schema_, branch);
+  const Type& written = WriterSees(branch);
   const auto* choice = reader.type->As<UnionType>();
-  if (choice == nullptr) return CheckTypes(Seen(reader_schema_, *reader.type), written);
+  if (choice == nullptr) return CheckTypes(ReaderSees(*reader.type), written);
+  // The namesake of the same shape explains best why no branch takes it.
   std::optional<Mismatch> closest;
-  for (const bool counterparts : {true, false}) {
-    for (const TypePtr& option : choice->branches) {
-      const Type& candidate = Seen(reader_schema_, *option);
-      if (IsCounterpart(candidate, written) != counterparts) continue;
-      auto mismatch = CheckTypes(candidate, written);
-      if (!mismatch) return std::nullopt;
-      if (counterparts) closest = std::move(mismatch);
-    }
+  for (const Type* option : Namesakes(*choice, written)) {
+    auto mismatch = CheckTypes(*option, written);
+    if (!mismatch) return std::nullopt;
+    if (option->shape.index() == written.shape.index()) closest = std::move(mismatch);
   }
-  return closest.value_or(CannotRead(kMissingBranch, "union", BranchName(written)));
+  const auto takes = [&](const TypePtr& option) {
+    return !CheckTypes(ReaderSees(*option), written);
+  };
+  if (!dialect_.has_wire && std::ranges::any_of(choice->branches, takes)) return std::nullopt;
+  return closest ? closest : CannotRead(kMissingBranch, "union", BranchName(written));
+}
+
+std::span<const Type* const> Resolver::Namesakes(const UnionType& choice, const Type& written) {
+  const auto [entry, is_new] = unions_.try_emplace(&choice);
+  BranchesByName& by_name = entry->second;
+  for (size_t i = 0; is_new && i < choice.branches.size(); ++i) {
+    const Type& option = ReaderSees(*choice.branches[i]);
+    by_name[ShortName(option.name)].push_back(&option);
+    for (const std::string& alias : option.aliases) by_name[ShortName(alias)].push_back(&option);
+  }
+  const auto found = by_name.find(ShortName(written.name));
+  return found == by_name.end() ? std::span<const Type* const>() : found->second;
 }
 
 std::optional<Mismatch> Resolver::CheckNull(const Field& reader, const Field& writer) const {
@@ -84,12 +93,24 @@ std::optional<Mismatch> Resolver::CheckNull(const Field& reader, const Field& wr
                   Format("{} requires a value where {} allows null", reader_side_, writer_side_)};
 }
 
-std::optional<Mismatch> Resolver::CheckLength(const Field& reader, const Field& writer) const {
+std::optional<Mismatch> Resolver::CheckValues(const Field& reader, const Field& writer) const {
+  if (level_ == Level::kWire || writer.type->Is<NullType>()) return std::nullopt;
   const auto limit = reader.constraints.max_length;
-  if (!limit || !writer.type->Is<StringType>()) return std::nullopt;
-  if (writer.constraints.max_length.value_or(INT64_MAX) <= *limit) return std::nullopt;
-  return CannotRead(kTypeNarrowed, DetailedTypeName(*reader.type, reader.constraints),
-                    DetailedTypeName(*writer.type, writer.constraints));
+  if (limit && HasLength(*writer.type) && LongestValue(writer).value_or(INT64_MAX) > *limit) {
+    return CannotRead(kTypeNarrowed, DetailedTypeName(*reader.type, reader.constraints),
+                      DetailedTypeName(*writer.type, writer.constraints));
+  }
+  if (dialect_.table == Dialect::Table::kIceberg && reader.id && reader.id == writer.id &&
+      DetailedTypeName(*reader.type) == DetailedTypeName(*writer.type) &&
+      !IsSameValue(reader.default_value.value_or(Json()), writer.default_value.value_or(Json()))) {
+    return Mismatch{
+        kInitialDefaultChanged,
+        Format("{} gives the oldest rows another value than {} does", reader_side_, writer_side_)};
+  }
+  const std::optional<std::string> rule = FirstUnkeptRule(reader, writer);
+  if (!rule) return std::nullopt;
+  return Mismatch{kConstraintTightened, Format("{} requires {}, which {} does not promise",
+                                               reader_side_, *rule, writer_side_)};
 }
 
 std::optional<Mismatch> Resolver::CheckUnwritten(const Field& reader) const {
@@ -116,17 +137,22 @@ std::optional<Mismatch> Resolver::CheckOuter(const Type& reader, const Type& wri
     return CannotRead(kEncodingChanged, encoded(reader), encoded(writer));
   }
   if (auto mismatch = CheckNames(reader, writer)) return mismatch;
-  if (reader.Is<MapType>()) return CheckNames(NameBearer(reader), NameBearer(writer));
+  if (reader.Is<MapType>()) return CheckMaps(reader, writer);
   const auto* symbols = reader.As<EnumType>();
   return symbols != nullptr ? CheckSymbols(*symbols, *writer.As<EnumType>()) : std::nullopt;
 }
 
 std::optional<Mismatch> Resolver::CheckTypes(const Type& reader, const Type& writer) {
+  const bool is_simple =
+      !IsContainer(reader) && !reader.Is<EnumType>() && !reader.Is<VariantType>();
+  if (is_simple) return &reader == &writer ? std::nullopt : CheckOuter(reader, writer);
   const Pair pair{&reader, &writer};
   if (const auto known = judged_.find(pair); known != judged_.end()) return known->second;
-  if (auto mismatch = CheckOuter(reader, writer)) return mismatch;
+  if (auto mismatch = CheckOuter(reader, writer)) {
+    return reader.Is<EnumType>() ? judged_[pair] = std::move(mismatch) : mismatch;
+  }
   too_deep_ = too_deep_ || depth_ == kMaxDepth;
-  if (too_deep_ || (reader.name.empty() && !IsContainer(reader))) return std::nullopt;
+  if (too_deep_) return std::nullopt;
 
   const size_t earlier = matches_.size();
   judged_[pair] = std::nullopt;
@@ -146,20 +172,32 @@ std::optional<Mismatch> Resolver::CheckInner(const Type& reader, const Type& wri
     if (auto mismatch = Check(map->key, writer.As<MapType>()->key)) return mismatch;
     return Check(map->value, writer.As<MapType>()->value);
   }
+  if (reader.Is<VariantType>() && dialect_.has_wire)
+    return CheckInner(Plain(reader), Plain(writer));
   const auto* members = reader.As<StructType>();
   if (members == nullptr) return std::nullopt;
-  const FieldIndex written(*writer.As<StructType>(), dialect_);
-  for (const Field& field : members->fields) {
-    const Field* source = written.SourceOf(field);
-    if (auto mismatch = source != nullptr ? Check(field, *source) : CheckUnwritten(field))
+  const std::vector<const Field*> sources = SourcesOf(*members, *writer.As<StructType>(), dialect_);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const Field& field = members->fields[i];
+    if (auto mismatch = sources[i] != nullptr ? Check(field, *sources[i]) : CheckUnwritten(field))
       return mismatch;
   }
   return std::nullopt;
 }
 
+std::optional<Mismatch> Resolver::CheckMaps(const Type& reader, const Type& writer) const {
+  if (dialect_.table == Dialect::Table::kIceberg &&
+      !HasSameKeyFields(*reader.As<MapType>()->key.type, *writer.As<MapType>()->key.type,
+                        dialect_)) {
+    return Mismatch{kMapKeyChanged,
+                    Format("{}'s keys have other fields than {}'s", reader_side_, writer_side_)};
+  }
+  return CheckNames(NameBearer(reader), NameBearer(writer));
+}
+
 std::optional<Mismatch> Resolver::CheckSymbols(const EnumType& reader,
                                                const EnumType& writer) const {
-  if (reader.fallback) return std::nullopt;
+  if (reader.fallback || reader.symbols == writer.symbols) return std::nullopt;
   const std::unordered_set<std::string_view> known(reader.symbols.begin(), reader.symbols.end());
   std::vector<std::string> missing;
   for (const std::string& symbol : writer.symbols) {
@@ -167,12 +205,13 @@ std::optional<Mismatch> Resolver::CheckSymbols(const EnumType& reader,
   }
   if (missing.empty()) return std::nullopt;
   return Mismatch{kMissingSymbol, Format("{}'s enum lacks {}, and has no default", reader_side_,
-                                         Join(missing, ", "))};
+                                         ListNames(missing))};
 }
 
 // As in Avro, namespaces count only in aliases.
 std::optional<Mismatch> Resolver::CheckNames(const Type& reader, const Type& writer) const {
-  if (!dialect_.has_wire || ShortName(reader.name) == ShortName(writer.name) ||
+  if (!dialect_.has_wire || reader.name == writer.name ||
+      ShortName(reader.name) == ShortName(writer.name) ||
       std::ranges::contains(reader.aliases, writer.name)) {
     return std::nullopt;
   }

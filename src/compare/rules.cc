@@ -1,56 +1,62 @@
 #include "compare/rules.h"
 
-#include <algorithm>
 #include <array>
-
-#include "compare/all_judges.h"
 
 namespace weir {
 namespace {
 
-struct Row {
-  BreakRule rule;
-  std::string_view id;
-  std::string_view advice;
-  std::string_view forward_advice;  // where OLD is the reader, if that calls for other advice
-};
-
-using enum BreakRule;
-
-constexpr auto kRules = std::to_array<Row>({
-    {kMissingDefault, "missing_default",
+constexpr auto kRules = std::to_array<Rule>({
+    {"missing_default", "The reader has a field that the writer lacks, and no default for it.",
      "Give the new field a default, or make it an optional column.",
      "Keep the field, or give it a default in a version before the one that drops it."},
-    {kNullNotAllowed, "null_not_allowed", "Keep the field nullable.",
-     "Keep the field required until every reader accepts null."},
-    {kTypeMismatch, "type_mismatch", "Keep the old type, and add a field for the new one."},
-    {kTypeNarrowed, "type_narrowed", "Keep the wider type.",
-     "Upgrade every reader before writing the wider type."},
-    {kMeaningChanged, "meaning_changed", "Keep the old meaning, and add a field for the new one."},
-    {kEncodingChanged, "encoding_changed", "Keep the type beneath the logical type."},
-    {kNameMismatch, "name_mismatch", "Keep the type's name, or list the old one in its aliases.",
+    {"null_not_allowed", "The reader requires a value where the writer allows null.",
+     "Keep the field nullable.", "Keep the field required until every reader accepts null."},
+    {"type_mismatch", "The reader has an unrelated type.",
+     "Keep the old type, and add a field for the new one."},
+    {"type_narrowed", "The reader's type holds only some of the writer's values.",
+     "Keep the wider type.", "Upgrade every reader before writing the wider type."},
+    {"meaning_changed",
+     "The reader would take the values for something else: another unit, scale or logical type, "
+     "or an instant for a wall-clock time.",
+     "Keep the old meaning, and add a field for the new one."},
+    {"encoding_changed", "The reader has the same Avro logical type on another underlying type.",
+     "Keep the type beneath the logical type."},
+    {"name_mismatch",
+     "The reader's Avro record, enum or fixed has another name, and no alias for the writer's.",
+     "Keep the type's name, or list the old one in its aliases.",
      "Keep the type's name: old readers do not know the new one."},
-    {kMissingSymbol, "missing_symbol", "Keep the symbols, or give the enum a default.",
+    {"missing_symbol", "The reader's enum lacks one of the writer's symbols, and has no default.",
+     "Keep the symbols, or give the enum a default.",
      "Give the enum a default in a version before the one that adds symbols."},
-    {kMissingBranch, "missing_branch", "Keep the branch in the union.",
-     "Upgrade every reader before writing the new branch."},
+    {"missing_branch", "The reader's union has no branch for one of the writer's types.",
+     "Keep the branch in the union.", "Upgrade every reader before writing the new branch."},
+    {"constraint_tightened",
+     "The reader has a bound, step, pattern or count that some of the writer's values may fail.",
+     "Keep the looser constraint, or mend the old data first.",
+     "Upgrade every reader before writing values that the old constraint forbids."},
+    {"type_missing", "The reader's file lacks one of the writer's tables or types.",
+     "Keep the table or type.", "Upgrade every reader before writing the new table or type."},
+    {"promotion_not_allowed",
+     "The reader's type would hold the values, but Iceberg or Delta cannot change a column to it "
+     "in place.",
+     "Add a column of the new type and fill it, or rewrite the table."},
+    {"map_key_changed", "The key of an Iceberg map gains or loses a field.",
+     "Keep the key's fields, and add a map with the new key."},
+    {"initial_default_changed",
+     "An Iceberg column has another initial-default, so rows older than the column change.",
+     "Keep the initial-default, and change the write-default."},
 });
+static_assert(kRules.size() == static_cast<size_t>(BreakRule::kInitialDefaultChanged) + 1);
 
 }  // namespace
 
-std::string_view RuleId(BreakRule rule) { return std::ranges::find(kRules, rule, &Row::rule)->id; }
+std::span<const Rule> ModelRules() { return kRules; }
 
-std::string_view Advice(std::string_view rule_id, Direction direction) {
-  const auto advice_of = [direction](const auto& row) {
-    return direction == Direction::kForward && !row.forward_advice.empty() ? row.forward_advice
-                                                                           : row.advice;
-  };
-  for (const Judge& judge : AllJudges()) {
-    const auto found = std::ranges::find(judge.rules, rule_id, &Rule::id);
-    if (found != judge.rules.end()) return advice_of(*found);
-  }
-  const auto found = std::ranges::find(kRules, rule_id, &Row::id);
-  return found == kRules.end() ? "" : advice_of(*found);
+const Rule& RuleOf(BreakRule rule) { return kRules[static_cast<size_t>(rule)]; }
+
+std::string_view Advice(const Rule& rule, Direction direction) {
+  return direction == Direction::kForward && !rule.forward_advice.empty() ? rule.forward_advice
+                                                                          : rule.advice;
 }
 
 }  // namespace weir

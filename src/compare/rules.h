@@ -1,9 +1,11 @@
-// Each way in which a reader can fail to read a writer's data.
+// Each way in which a reader can fail to read a writer's data, where the model tells the verdict.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "compare/common/mode.h"
+#include "compare/common/rule.h"
 
 namespace weir {
 
@@ -17,11 +19,18 @@ enum class BreakRule {
   kNameMismatch,
   kMissingSymbol,
   kMissingBranch,
+  kConstraintTightened,
+  kTypeMissing,
+  kPromotionNotAllowed,
+  kMapKeyChanged,
+  kInitialDefaultChanged,
 };
 
-// "missing_default". Users' scripts match it.
-std::string_view RuleId(BreakRule rule);
-// What to do about a change that breaks the rule with this id.
-std::string_view Advice(std::string_view rule_id, Direction direction);
+// In the order of BreakRule.
+std::span<const Rule> ModelRules();
+const Rule& RuleOf(BreakRule rule);
+
+// What to do about a change that breaks `rule`.
+std::string_view Advice(const Rule& rule, Direction direction);
 
 }  // namespace weir

@@ -44,6 +44,8 @@ struct Witness {
 
   Json record;
   Kind kind = Kind::kUnreadable;
+  std::optional<Json> avro_json;  // `record` in Avro's JSON encoding, which names union branches
+  std::string part;               // the type that it is of, in a file of several
 };
 
 struct Judge {
