@@ -1,25 +1,16 @@
 import json
 import os
+import pty
 import subprocess
-from collections import Counter
-from itertools import pairwise
 
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 
 from support.cli import weir
-from support.maven import jar
-from support.paths import CORPUS, ROOT, needs_corpus
-from support.random_avro import random_pair
-from support.store import record
-
-AVRO_JAVA = [
-    "org.apache.avro:avro:1.12.0",
-    "com.fasterxml.jackson.core:jackson-core:2.17.2",
-    "com.fasterxml.jackson.core:jackson-databind:2.17.2",
-    "com.fasterxml.jackson.core:jackson-annotations:2.17.2",
-    "org.slf4j:slf4j-api:2.0.13",
-]
+from support.compare import Comparer
+from support.paths import ROOT, WEIR
+from support.store import field, record
 
 TABLE = {
     "type": "struct",
@@ -40,31 +31,7 @@ TOPIC = record(
 
 @pytest.fixture
 def compare(tmp_path):
-    def run(old, new, *flags, status=0):
-        (tmp_path / "old.json").write_text(json.dumps(old))
-        (tmp_path / "new.json").write_text(json.dumps(new))
-        return weir("compare", "old.json", "new.json", *flags, status=status, cwd=tmp_path).stdout
-
-    return run
-
-
-@pytest.fixture
-def verdicts(compare):
-    def run(old, new):
-        report = json.loads(compare(old, new, "--mode", "NONE", "--format", "json"))
-        return report["wire_compatibility"], report["compatibility"]
-
-    return run
-
-
-def java_verdicts(pairs, folder):
-    listing = folder / "pairs.jsonl"
-    listing.write_text("".join(json.dumps(schema) + "\n" for pair in pairs for schema in pair))
-    classes = os.pathsep.join(str(jar(coordinates)) for coordinates in AVRO_JAVA)
-    command = ["java", "-cp", classes, ROOT / "tests/support/AvroVerdicts.java", listing]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.split()
+    return Comparer(tmp_path)
 
 
 def test_a_table_against_a_topic_as_text(compare):
@@ -77,7 +44,7 @@ def test_a_table_against_a_topic_as_text(compare):
         "tier   -        string  LOW       added\n"
         "note   string?  -       LOW       removed\n"
         "\n"
-        "id: NEW's int32 cannot read OLD's int64. Keep the wider type.\n"
+        "id: NEW's int32 cannot read OLD's int64. Keep the wider type. [type_narrowed, backward]\n"
         "\n"
         "FORWARD_COMPATIBLE: fails mode BACKWARD. 3 of 4 fields changed.\n"
     )
@@ -143,24 +110,88 @@ def test_what_is_neither_file_nor_subject_says_both(store):
     assert "no version 3" in store.weir("inspect", "orders@3", status=2).stderr
 
 
-def test_random_pairs_agree_with_avro_java(verdicts, tmp_path):
-    count = int(os.environ.get("WEIR_RANDOM_PAIRS", "80"))
-    pairs = [random_pair(seed, logical=seed % 2) for seed in range(count)]
-    expected = java_verdicts(pairs, tmp_path)
-    assert sum(times > count / 40 for times in Counter(expected).values()) == 4
-    for seed, (pair, java) in enumerate(zip(pairs, expected, strict=True)):
-        wire, meaning = verdicts(*pair)
-        assert wire == java, seed
-        if "logicalType" in json.dumps(pair):
-            assert wire in (meaning, "FULLY_COMPATIBLE") or meaning == "INCOMPATIBLE", seed
-        else:
-            assert meaning == java, seed
+def test_a_finding_has_rule_path_direction_and_recommendation(compare):
+    report = compare.report(record(field("a", "long")), record(field("a")), mode="FULL", status=1)
+    assert report["field_diffs"][0]["findings"] == [
+        {
+            "rule": "type_narrowed",
+            "path": "a",
+            "direction": "BACKWARD",
+            "on_wire": True,
+            "detail": "NEW's int32 cannot read OLD's int64",
+            "recommendation": "Keep the wider type.",
+        }
+    ]
+    text = compare(record(field("a", "long")), record(field("a")), status=1)
+    assert 'A record that OLD can write and NEW cannot read:\n  {"a":4294967296}\n' in text
 
 
-@needs_corpus
-def test_production_histories_agree_with_avro_java(verdicts, tmp_path):
-    files = sorted((CORPUS / "avro/linkedin-venice").rglob("*.avsc"))
-    pairs = list(pairwise(json.loads(file.read_text()) for file in files))
-    assert len(pairs) == 30
-    for pair, java in zip(pairs, java_verdicts(pairs, tmp_path), strict=True):
-        assert verdicts(*pair) == (java, java)
+def test_a_transitive_mode_names_the_earlier_version_that_fails(store):
+    store.add("s", record(field("k"), field("x")))
+    store.add("s", record(field("k")))
+    store.add("s", record(field("k", "long")))
+    new = store.file(record(field("k", "long"), field("x", "string", default="")))
+    assert "earlier_versions" not in store.json("compare", "s", new)
+    transitive = ["compare", "s", new, "--mode", "BACKWARD_TRANSITIVE"]
+    report = store.json(*transitive, status=1)
+    assert (report["compatible"], report["compatibility"]) == (False, "INCOMPATIBLE")
+    assert [(v["version"], v["compatible"]) for v in report["earlier_versions"]] == [
+        (2, True),
+        (1, False),
+    ]
+    assert report["failed_versions"] == [report["witness_version"]] == [1]
+    assert report["recommendations"][0].startswith("With s@1 as OLD: x: ")
+    assert "With s@1 as OLD:\nx: " in store.weir(*transitive, status=1).stdout
+    assert "With `s@1` as OLD" in store.weir(*transitive, "--format", "markdown", status=1).stdout
+
+
+def test_a_transitive_mode_counts_no_later_version(store):
+    store.add("s", "int", "--mode", "NONE")
+    store.add("s", "long")
+    store.add("s", "string")
+    store.weir("compare", "s@2", store.file("long"), "--mode", "BACKWARD_TRANSITIVE")
+    for mode in ["FORWARD_TRANSITIVE", "FULL_TRANSITIVE"]:
+        report = store.json("compare", "s@2", store.file("long"), "--mode", mode, status=1)
+        assert report["failed_versions"] == [1]
+
+
+def test_colour_is_for_a_terminal(compare, tmp_path):
+    def on_terminal(*flags, **variables):
+        ours, theirs = pty.openpty()
+        env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
+        command = [WEIR, "compare", "old.json", "new.json", *flags]
+        subprocess.run(command, stdout=theirs, cwd=tmp_path, env=env, check=False)
+        os.close(theirs)
+        with open(ours, "rb") as terminal:
+            return terminal.read1().decode()
+
+    assert "\x1b" not in compare(TABLE, TOPIC, status=1)
+    assert "\x1b[31mid " in compare(TABLE, TOPIC, "--color", "always", status=1)
+    assert "\x1b[31mid " in on_terminal()
+    assert "\x1b" not in on_terminal(NO_COLOR="1") + on_terminal("--color", "never")
+    assert "\x1b" not in on_terminal("--color", "always", "--format", "json")
+
+
+def test_names_stay_text_in_markdown(compare):
+    names = ["a|b", "<img src=x>", "[x](y)", "*b*", "``", "two\nlines", "@all", "a\\|b"]
+    old = {"type": "struct", "fields": []}
+    new = old | {"fields": [{"name": n, "type": "long", "nullable": False} for n in names]}
+    text = compare(old, new, "--format", "markdown", status=1)
+    html = MarkdownIt("commonmark").enable("table").render(text)
+    assert html.count("<td>") == 5 * len(names)
+    assert html.count("<li>") == html.count("<strong>BREAKING") == len(names)
+    assert "<code>a|b</code>" in html
+    assert not any(markup in html for markup in ["<img", "<a ", "<em>", "for @all"])
+
+
+def test_rules_can_be_looked_up():
+    (rule,) = json.loads(weir("rules", "missing_symbol", "--format", "json").stdout)["rules"]
+    assert rule["forward_recommendation"] in weir("rules", "general").stdout
+    assert "did you mean 'missing_symbol'" in weir("rules", "mising_symbol", status=2).stderr
+
+
+def test_the_rule_reference_is_what_the_tables_hold(pytestconfig):
+    page, text = ROOT / "docs/rules.md", weir("rules", "--format", "markdown").stdout
+    if pytestconfig.getoption("--update-docs"):
+        page.write_text(text)
+    assert page.read_text() == text, "run ./dev test cli -k rule_reference --update-docs"

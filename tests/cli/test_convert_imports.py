@@ -94,9 +94,9 @@ def test_every_table_is_listed_and_name_takes_one(tmp_path):
 
 def test_a_target_for_one_table_needs_a_name(tmp_path):
     file = save(tmp_path, "shop.sql", TABLES)
-    for command in [("convert", file, "--to", "iceberg"), ("compare", file, file)]:
-        assert "--name: shop.orders, shop.people" in weir(*command, status=2).stderr
-        weir(*command, "--name", "orders")
+    command = ["convert", file, "--to", "iceberg"]
+    assert "--name: shop.orders, shop.people" in weir(*command, status=2).stderr
+    weir(*command, "--name", "orders")
     assert weir("convert", file, "--to", "sql").stdout.count("CREATE TABLE") == 2
 
 

@@ -21,18 +21,37 @@ JARS = [
 ]
 
 
+def class_path(jars=JARS):
+    return os.pathsep.join(str(jar(coordinates)) for coordinates in jars)
+
+
+def run_java(program, lines, jars=JARS):
+    """The lines that a program of this folder prints for a file of `lines`."""
+    with tempfile.NamedTemporaryFile("w") as listing:
+        listing.write("".join(f"{line}\n" for line in lines))
+        listing.flush()
+        source = ROOT / f"tests/support/{program}.java"
+        command = ["java", "-XX:TieredStopAtLevel=1", "-cp", class_path(jars), source, listing.name]
+        result = subprocess.run(command, capture_output=True, check=False)
+    assert result.returncode == 0, result.stderr
+    return [line.decode() for line in result.stdout.splitlines()]
+
+
 def parse_all(files):
     """For each schema, .avpr or .avdl file: its `schema` and its named `types`, or an `error`."""
     files = list(files)
-    classes = os.pathsep.join(str(jar(coordinates)) for coordinates in JARS)
-    with tempfile.NamedTemporaryFile("w") as listing:
-        listing.write("".join(f"{file}\n" for file in files))
-        listing.flush()
-        program = ROOT / "tests/support/AvroSchemas.java"
-        command = ["java", "-XX:TieredStopAtLevel=1", "-cp", classes, program, listing.name]
-        result = subprocess.run(command, capture_output=True, check=False)
-    assert result.returncode == 0, result.stderr
-    return dict(zip(files, map(json.loads, result.stdout.splitlines()), strict=True))
+    return dict(zip(files, map(json.loads, run_java("AvroSchemas", files)), strict=True))
+
+
+def verdicts(pairs):
+    """For each old and new schema, as `weir compare` spells it."""
+    return run_java("AvroVerdicts", (json.dumps(schema) for pair in pairs for schema in pair))
+
+
+def readings(jobs):
+    """For each writer, reader and record's bytes: the scalars that are read, or None if refused."""
+    lines = (json.dumps([writer, reader, data.hex()]) for writer, reader, data in jobs)
+    return [json.loads(line) for line in run_java("AvroReadings", lines)]
 
 
 def refusals(files):
