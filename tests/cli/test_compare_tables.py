@@ -56,7 +56,11 @@ def test_iceberg_promotes_as_its_specification_says(compare):
     pairs = list(permutations(types, 2))
     ours = promotions(compare, column, pairs)
     theirs = {pair for pair in pairs if pyiceberg_allows(*pair)}
-    assert {("int", "long"), ("float", "double"), ("decimal(9,2)", "decimal(20,2)")} == ours & theirs
+    assert {
+        ("int", "long"),
+        ("float", "double"),
+        ("decimal(9,2)", "decimal(20,2)"),
+    } == ours & theirs
     # Version 3 of the specification has these, and PyIceberg has not yet.
     assert ours - theirs == {("date", "timestamp"), ("date", "timestamp_ns")}
     # PyIceberg uses for tables what it can convert when it reads. The specification's table of
@@ -106,7 +110,9 @@ def test_icebergs_other_rules(compare):
     one, two = keyed_by(column(4, "int")), keyed_by(column(4, "int"), column(5, "int"))
     assert "BACKWARD:map_key_changed" in compare.changes(one, two)[0]
     compare(one, keyed_by(column(4, "long", name="renamed")))
-    assert "BACKWARD:initial_default_changed" in compare.changes(defaulting(1, 1), defaulting(2, 2))[0]
+    assert (
+        "BACKWARD:initial_default_changed" in compare.changes(defaulting(1, 1), defaulting(2, 2))[0]
+    )
     compare(defaulting(1, 1), defaulting(1, 2), "--mode", "FULL")
     compare(struct(column(1, "unknown")), struct(column(1, "string")))
     compare(struct(), struct(column(1, "int", required=True)), status=1)

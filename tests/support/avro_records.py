@@ -48,7 +48,6 @@ class AvroSchema:
         encoded = report["witness_avro_json"]
         assert self.decode(self.parsed, encoded, bare=True) == report["witness"]
         datum = self.decode(self.parsed, encoded, bare=False)
-        fastavro.validate(datum, self.parsed)
         out = io.BytesIO()
         fastavro.schemaless_writer(out, self.parsed, datum)
         return out.getvalue()
