@@ -1,6 +1,9 @@
 #include "compare/rules.h"
 
+#include <algorithm>
 #include <array>
+
+#include "compare/all_judges.h"
 
 namespace weir {
 namespace {
@@ -57,6 +60,16 @@ const Rule& RuleOf(BreakRule rule) { return kRules[static_cast<size_t>(rule)]; }
 std::string_view Advice(const Rule& rule, Direction direction) {
   return direction == Direction::kForward && !rule.forward_advice.empty() ? rule.forward_advice
                                                                           : rule.advice;
+}
+
+std::string_view Advice(std::string_view rule_id, Direction direction) {
+  std::vector<std::span<const Rule>> sets = {kRules};
+  for (const Judge& judge : AllJudges()) sets.push_back(judge.rules);
+  for (const std::span<const Rule> rules : sets) {
+    const auto found = std::ranges::find(rules, rule_id, &Rule::id);
+    if (found != rules.end()) return Advice(*found, direction);
+  }
+  return "";
 }
 
 }  // namespace weir

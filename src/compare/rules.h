@@ -32,5 +32,8 @@ const Rule& RuleOf(BreakRule rule);
 
 // What to do about a change that breaks `rule`.
 std::string_view Advice(const Rule& rule, Direction direction);
+// The same by id, among these rules and then the judges'. Since two sets may share an id, prefer
+// Break::advice.
+std::string_view Advice(std::string_view rule_id, Direction direction);
 
 }  // namespace weir
