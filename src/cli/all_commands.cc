@@ -1,3 +1,4 @@
+// ccache:disable
 #include "cli/command.h"
 #include "cli/schema_commands.h"
 #include "cli/store_commands.h"
@@ -39,19 +40,19 @@ std::vector<Command> AllCommands() {
       RulesCommand(),
 #endif
 #if __has_include("cli/gate_commands.h")
-      CheckCommand(), ApproveCommand(), HooksCommand(), ArchiveCommand(),
+      CheckCommand(),    ApproveCommand(), HooksCommand(),    ArchiveCommand(),
 #endif
 #if __has_include("cli/pii.h")
       PiiCommand(),
 #endif
 #if __has_include("cli/alert_commands.h")
-      ReportCommand(), AlertCommand(),
+      ReportCommand(),   AlertCommand(),
 #endif
 #if __has_include("cli/deploy_commands.h")
-      PlanCommand(), DeployCommand(),
+      PlanCommand(),     DeployCommand(),
 #endif
 #if __has_include("cli/serve_commands.h")
-      ServeCommand(), TokenCommand(),
+      ServeCommand(),    TokenCommand(),
 #endif
   };
 }
