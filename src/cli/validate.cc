@@ -59,6 +59,8 @@ Result<data::Validation> ReadRequest(const Arguments& arguments) {
     request.format = static_cast<data::FileFormat>(
         std::ranges::find(names, arguments.Value("--from")) - names.begin());
   }
+  if (arguments.Value("--pii") == "off") request.on_pii = data::OnPii::kIgnore;
+  if (arguments.Value("--pii") == "reject") request.on_pii = data::OnPii::kReject;
   if (arguments.Has("--formulas")) {
     request.escape_formulas = arguments.Value("--formulas") == "escape";
   }
@@ -130,6 +132,12 @@ Result<Outcome> Run(const Arguments& arguments) {
   for (const std::string& warning : report.warnings) {
     Warn(Format("{}: {}", request.data.string(), warning));
   }
+  for (const auto& [column, kind, matched, sampled] : report.pii) {
+    Warn(
+        Format("{}: {}: {}% of {} sampled values look like personal data ({}), and the contract "
+               "does not protect it",
+               request.data.string(), column, matched * 100 / sampled, sampled, kind));
+  }
   if (WantsText(arguments)) {
     Print(Findings(report) + Conclusion(report, request));
   } else {
@@ -160,6 +168,10 @@ Command ValidateCommand() {
               {.name = "--skip-unrunnable",
                .help = "Go on without SQL rules, and foreign keys that have no --parent",
                .kind = Kind::kFlag},
+              {.name = "--pii",
+               .help = "What to do if sampled values show unprotected personal data",
+               .choices = {"warn", "reject", "off"},
+               .default_value = "warn"},
               {.name = "--from",
                .help = "DATA's format, if its name does not say",
                .choices = {data::kFileFormatNames.begin(), data::kFileFormatNames.end()}},

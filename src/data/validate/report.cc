@@ -86,6 +86,11 @@ Json ReportAsJson(const Report& report) {
     mismatches.Push(
         Json::Object({{"rule", found.rule}, {"column", found.path}, {"detail", found.detail}}));
   }
+  Json pii = Json::Array();
+  for (const auto& [column, kind, matched, sampled] : report.pii) {
+    pii.Push(Json::Object(
+        {{"column", column}, {"kind", kind}, {"matched", matched}, {"sampled", sampled}}));
+  }
   return Json::Object({
       {"contract", report.contract},
       {"contract_version", report.version},
@@ -97,6 +102,7 @@ Json ReportAsJson(const Report& report) {
       {"rejected", !report.rejection.empty()},
       {"rules", rules},
       {"mismatches", mismatches},
+      {"pii", pii},
   });
 }
 

@@ -24,6 +24,14 @@ struct RuleResult {
   std::string threshold;
 };
 
+// A column that the contract does not protect, and whose values look like personal data.
+struct PiiColumn {
+  std::string column;
+  std::string kind;
+  int64_t matched = 0;
+  int64_t sampled = 0;  // values that are neither NULL nor blank
+};
+
 struct Report {
   std::string contract;
   std::string version;
@@ -34,6 +42,7 @@ struct Report {
   std::string rejection;  // why nothing may be written; empty if something may
   std::vector<RuleResult> rules;
   std::vector<Finding> mismatches;  // with any, no row was read
+  std::vector<PiiColumn> pii;
   std::vector<std::string> warnings;
 
   bool has_findings() const { return held > 0 || !rejection.empty(); }

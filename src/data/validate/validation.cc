@@ -14,6 +14,7 @@
 #include "data/validate/key_rules.h"
 #include "data/validate/outputs.h"
 #include "data/validate/parents.h"
+#include "data/validate/pii_sample.h"
 
 namespace weir::data {
 namespace {
@@ -45,12 +46,21 @@ class Validator {
     if (!parents_.empty()) WEIR_RETURN_IF_ERROR(FindOrphans());
     WEIR_ASSIGN_OR_RETURN(const Counts counts, Count());
     Report report = Conclude(plan_, counts, source_.schema()->field_names(), skipped_);
+    if (request_.on_pii != OnPii::kIgnore) WEIR_RETURN_IF_ERROR(FindPii(report));
     WEIR_RETURN_IF_ERROR(outputs.Write(source_, report, request_.pace,
                                        std::bind_front(&Validator::VerdictsOf, this)));
     return report;
   }
 
  private:
+  Status FindPii(Report& report) const {
+    WEIR_ASSIGN_OR_RETURN(report.pii, SampleForPii(source_, plan_));
+    if (request_.on_pii == OnPii::kReject && !report.pii.empty() && report.rejection.empty()) {
+      report.rejection = "the contract leaves personal data unprotected";
+    }
+    return {};
+  }
+
   const fs::path* ParentFile(const PlannedRule& rule) const {
     const fs::path* best = nullptr;
     for (const auto& [name, file] : request_.parents) {

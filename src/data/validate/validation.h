@@ -16,12 +16,16 @@
 
 namespace weir::data {
 
+// What follows when sampled values show personal data that the contract does not protect.
+enum class OnPii { kIgnore, kWarn, kReject };
+
 struct Validation {
   std::filesystem::path data;
   std::optional<FileFormat> format;  // by default, by its name
   CsvOptions csv;
   std::map<std::string, std::filesystem::path> parents;  // by table
   bool skip_unrunnable = false;
+  OnPii on_pii = OnPii::kWarn;
 
   std::filesystem::path output;  // empty for none
   std::filesystem::path rejects;

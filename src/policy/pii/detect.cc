@@ -15,11 +15,15 @@ namespace {
 
 // At the end of a name, these leave it what it was: `phone_number`, `email.value`.
 constexpr std::string_view kFillers =
-    "number num no nr value text string str raw list info detail data entry item record row dim";
+    "number num no nr value text string str raw list info detail data entry item record row dim "
+    "code source";
 // Anywhere in a name, these make it a fact about the data: `has_email`, `hashed_ssn`.
 constexpr std::string_view kDisclaimers =
     "is has have allow enable use show hide require include count max min total hashed masked "
     "encrypted tokenized redacted anonymized";
+// Whose addresses and numbers are nobody's: `server_ip`, or the `phone` of a warehouse.
+constexpr std::string_view kImpersonal =
+    "server host gateway proxy cluster node store warehouse site center supplier company";
 constexpr std::string_view kMarks = "pii phi personal personaldata";
 constexpr std::string_view kDenials = "no non not none false";
 
@@ -53,6 +57,10 @@ bool CanStore(const Type& type, Storage storage) {
   std::unreachable();
 }
 
+bool HasAny(const Words& words, std::string_view list) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return Lists(list, word); });
+}
+
 Words WithoutFillers(Words words) {
   while (!words.empty() && Lists(kFillers, words.back())) words.pop_back();
   return words;
@@ -61,7 +69,6 @@ Words WithoutFillers(Words words) {
 // Whether `words` end in one of the kind's phrases.
 bool EndsInPhrase(std::span<const std::string> words, const PiiKind& kind, const Words& owners) {
   constexpr size_t kLongestPhrase = 4;
-  const auto is_owner = [&](const std::string& word) { return Lists(kind.owners, word); };
   std::string phrase;
   for (size_t taken = 0; taken < kLongestPhrase && !words.empty(); ++taken) {
     phrase.insert(0, words.back());
@@ -70,18 +77,17 @@ bool EndsInPhrase(std::span<const std::string> words, const PiiKind& kind, const
     if (!Lists(kind.vague_phrases, phrase)) continue;
     // A prefix of a letter or two stands for the table: `c_name`.
     const bool stands_alone = words.empty() || (words.size() == 1 && words[0].size() <= 2);
-    if (stands_alone ? std::ranges::any_of(owners, is_owner) : is_owner(words.back())) return true;
+    if (stands_alone ? HasAny(owners, kind.owners) : Lists(kind.owners, words.back())) return true;
   }
   return false;
 }
 
 const PiiKind* KindOfWords(const Words& words, const Words& owners, const Type& type) {
-  if (std::ranges::any_of(words, [](const auto& word) { return Lists(kDisclaimers, word); })) {
-    return nullptr;
-  }
+  if (HasAny(words, kDisclaimers) || HasAny(words, kImpersonal)) return nullptr;
+  const bool is_impersonal = HasAny(owners, kImpersonal);
   const Words shorter = WithoutFillers(words);
   for (const PiiKind& kind : PiiKinds()) {
-    if (!CanStore(type, kind.storage)) continue;
+    if (!CanStore(type, kind.storage) || (is_impersonal && kind.things_have_it)) continue;
     if (EndsInPhrase(words, kind, owners)) return &kind;
     if (shorter.size() < words.size() && EndsInPhrase(shorter, kind, owners)) return &kind;
   }
@@ -101,10 +107,7 @@ const PiiKind* KindOfType(const Field& field) {
 // "PII", "class=personal" or "pii.email", but not "non-pii" or "pii=false".
 bool IsMark(std::string_view text) {
   const Words words = SplitWords(text);
-  const auto has = [&](std::string_view list) {
-    return std::ranges::any_of(words, [&](const auto& word) { return Lists(list, word); });
-  };
-  return has(kMarks) && !has(kDenials);
+  return HasAny(words, kMarks) && !HasAny(words, kDenials);
 }
 
 bool IsMarked(const Field& field) {

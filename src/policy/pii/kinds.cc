@@ -12,17 +12,19 @@ constexpr std::string_view kPeople =
     "student teacher contact author committer actor holder accountholder cardholder owner "
     "individual passenger traveler guest driver applicant candidate subscriber recipient sender "
     "payer payee beneficiary signatory shareholder manager physician doctor spouse father mother "
-    "guardian visitor";
+    "guardian visitor reviewer";
 constexpr std::string_view kPlaces =
-    "address addr billing shipping delivery mailing home residence residential postal person user "
+    "address addr billing shipping delivery mailing home residence residential postal location "
+    "person user "
     "customer cust shopper employee staff patient member contact";
 
 constexpr auto kKinds = std::to_array<PiiKind>({
     {.name = "email",
-     .phrases = "email emailaddress emailaddr emailid mailaddress",
+     .phrases = "email emailaddress emailaddr mailaddress",
      .vague_phrases = "mail",
      .owners = kPeople,
-     .types = "email idn-email emailaddress"},
+     .types = "email idn-email emailaddress",
+     .ff1_alphabet = "alphanumeric"},
     {.name = "phone",
      .storage = kWholeNumber,
      .phrases = "phone telephone cellphone mobilephone homephone workphone phonenumber phoneno "
@@ -30,7 +32,8 @@ constexpr auto kKinds = std::to_array<PiiKind>({
      .vague_phrases = "mobile cell",
      .owners = kPeople,
      .types = "phone phonenumber",
-     .ff1_alphabet = "digits"},
+     .ff1_alphabet = "digits",
+     .things_have_it = true},
     {.name = "ssn",
      .storage = kWholeNumber,
      .phrases = "ssn socialsecurity socialsecuritynumber socialinsurancenumber",
@@ -58,7 +61,8 @@ constexpr auto kKinds = std::to_array<PiiKind>({
      .storage = kWholeNumber,
      .phrases = "ip ipv ipaddress ipaddr ipvaddress clientip remoteip userip remoteaddr "
                 "remoteaddress forwardedfor",
-     .types = "ipv4 ipv6 inet"},
+     .types = "ipv4 ipv6 inet",
+     .things_have_it = true},
     {.name = "device_id",
      .phrases = "macaddress macaddr imei imsi idfa idfv gaid advertisingid deviceid "
                 "devicefingerprint licenseplate licenceplate",
@@ -83,10 +87,12 @@ constexpr auto kKinds = std::to_array<PiiKind>({
      .phrases = "street streetaddress streetname addressline housenumber housenumberorname "
                 "postalcode postcode zipcode",
      .vague_phrases = "address addr line city town zip",
-     .owners = kPlaces},
+     .owners = kPlaces,
+     .things_have_it = true},
     {.name = "location",
      .storage = kRealNumber,
-     .phrases = "latitude longitude lat lng lon geolocation"},
+     .phrases = "latitude longitude lat lng lon geolocation",
+     .things_have_it = true},
     {.name = "demographic",
      .storage = kSymbol,
      .phrases = "gender sex ethnicity religion nationality citizenship maritalstatus "

@@ -20,6 +20,7 @@ struct PiiKind {
   std::string_view owners;         // the word before, or the last of the enclosing struct or table
   std::string_view types;          // a string's format, or the source's name for the type
   std::string_view ff1_alphabet;   // empty if its values can be too short or too varied for FF1
+  bool things_have_it = false;     // so that it is not personal in a table of servers or shops
 };
 
 // Of two that match, the earlier one wins.
