@@ -40,14 +40,17 @@ class ColumnWriter {
       conditions_.held.emplace_back("references");
     }
     std::string& text = column_.definition;
-    text = name_ + " " + column_.type.text + Collation();
+    column_.collation = Collation();
+    text = name_ + " " + column_.type.text + column_.collation;
     text += ValueSource();
     text += Nullability();
-    text += OnUpdate();
+    column_.on_update = OnUpdate();
+    text += column_.on_update;
     text += Unique();
     text += output_.Tags(path_, field_.tags);
     text += Comment();
-    if (!conditions_.terms.empty()) text += Format(" CHECK ({})", Join(conditions_.terms, " AND "));
+    column_.check = Join(conditions_.terms, " AND ");
+    if (!column_.check.empty()) text += Format(" CHECK ({})", column_.check);
     ReportRest();
   }
 
@@ -91,10 +94,11 @@ class ColumnWriter {
     if (has_constant && !value) {
       output_.losses().NoPlace("default", path_, "the default " + ToJson(*field_.default_value));
     }
-    column_.has_default = value.has_value();
+    column_.default_value = value.value_or("");
     if (value) return " DEFAULT " + *value;
-    const std::string generated = Generated();
-    return generated.empty() ? Identity() : generated;
+    column_.generator = Generated();
+    if (column_.generator.empty()) column_.generator = Identity();
+    return column_.generator;
   }
 
   std::optional<std::string> Constant() const {
@@ -155,6 +159,7 @@ class ColumnWriter {
     if (field_.nullable && (is_required_ || is_repeated)) {
       output_.losses().NoPlace("nullable", path_, is_repeated ? "a null array" : "a null in a key");
     }
+    column_.is_required = is_required_ && !is_repeated;
     if (is_required_) return is_repeated ? "" : " NOT NULL";
     // Some MySQL servers take a TIMESTAMP for NOT NULL unless told.
     return dialect_ == kMySql && TypeName(holds_) == "timestamptz" ? " NULL" : "";
@@ -174,7 +179,7 @@ class ColumnWriter {
   }
 
   std::string Comment() {
-    const std::string doc = output_.DocOf(field_, path_);
+    const std::string& doc = column_.doc = output_.DocOf(field_, path_);
     if (!doc.empty() && (kPostgres | kRedshift).Has(dialect_)) {
       column_.comment =
           Format("COMMENT ON COLUMN {}.{} IS {};", QuoteName(setting_.table, dialect_), name_,

@@ -22,7 +22,15 @@ struct WrittenColumn {
   std::string definition;  // from the name on
   std::string comment;     // a statement, where the definition cannot hold it
   bool is_unique = false;
-  bool has_default = false;
+
+  // The parts of the definition, for statements that change one of them.
+  bool is_required = false;
+  std::string default_value;  // an expression
+  std::string collation;      // these three with the space and the keywords before them
+  std::string generator;
+  std::string on_update;
+  std::string check;  // a condition
+  std::string doc;    // without quotes
 };
 
 // Whether a column of this type can be in a key.

@@ -91,6 +91,7 @@ Result<std::vector<std::string>> Output::NameFields(std::span<const Field> field
   WEIR_RETURN_IF_ERROR(CountFields(fields.size()));
   std::vector<std::string> names = LegalNames(fields, role, dialect_);
   for (size_t i = 0; i < fields.size(); ++i) {
+    if (kept_names_.contains(fields[i].name)) names[i] = fields[i].name;
     if (names[i] != fields[i].name)
       Renamed(FieldPath(path, fields[i].name), fields[i].name, names[i]);
     if (const Json& original = fields[i].attributes[kOriginalNameKey]; original.is_string()) {

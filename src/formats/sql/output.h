@@ -40,6 +40,8 @@ class Output {
 
   // Shared types can unfold to exponentially many fields.
   Status CountFields(size_t count);
+  // A field of this name keeps it, legal or not: the database is known to have one.
+  void KeepName(std::string name) { kept_names_.insert(std::move(name)); }
   // Legal names for the fields of the struct at `path`; each change is a loss.
   Result<std::vector<std::string>> NameFields(std::span<const Field> fields, NameRole role,
                                               const std::string& path);
@@ -64,6 +66,7 @@ class Output {
   Losses losses_;
   std::vector<std::string> preparations_;
   std::unordered_set<std::string> prepared_;
+  std::unordered_set<std::string> kept_names_;
   UniqueNames objects_;
   std::unordered_map<std::string, QualifiedName> types_;  // by wanted name and definition
   size_t fields_ = 0;

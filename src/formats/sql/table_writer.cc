@@ -134,7 +134,7 @@ class TableWriter {
     items_.push_back(column.definition);
     if (!column.comment.empty()) after_.push_back(column.comment);
     if (column.is_unique) table_.keys.insert({field.name});
-    has_defaults_ |= column.has_default;
+    has_defaults_ |= !column.default_value.empty();
     has_odd_names_ |= column.name.find_first_of(" ,;{}()=") != std::string::npos ||
                       HasOddMember(column.type.text);
     table_.columns.emplace(field.name, std::move(column));
@@ -163,6 +163,7 @@ class TableWriter {
 
   void WriteKeys() {
     if (!key_.empty()) {
+      table_.primary_key = key_;
       table_.keys.insert(key_);
       const std::string text = "PRIMARY KEY " + ColumnList(table_, key_, dialect_);
       if (dialect_ == kHive) {
@@ -240,7 +241,7 @@ class TableWriter {
   }
 
   std::string Comment() {
-    const std::string doc = output_.DocOf(root_, "");
+    const std::string& doc = table_.doc = output_.DocOf(root_, "");
     if (doc.empty()) return "";
     const size_t limit = dialect_ == kMySql ? 2048 : dialect_ == kBigQuery ? 16'384 : SIZE_MAX;
     const std::string text = output_.Comment("", doc, limit);

@@ -20,10 +20,12 @@ struct WrittenTable {
   QualifiedName name;
   std::string text;  // its statements; empty if the dialect cannot have the table
   std::vector<Finding> losses;
+  std::string doc;
 
   // For foreign keys, which come after all tables. Columns go by the source's names.
   std::unordered_map<std::string, WrittenColumn> columns;
-  std::set<std::vector<std::string>> keys;
+  std::vector<std::string> primary_key;
+  std::set<std::vector<std::string>> keys;  // the primary one and the unique ones
   std::vector<ForeignKey> foreign_keys;
 };
 

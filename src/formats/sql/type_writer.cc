@@ -98,8 +98,7 @@ class TypeWriter {
     }
     if (!IsContainer(type) && !type.Is<UnionType>()) return WriteScalar(field, path);
     if (!HoldsNested(type)) return WriteJson(type, path);
-    if (const auto* members = type.As<StructType>())
-      return WriteStruct(field, members->fields, path);
+    if (type.Is<StructType>()) return WriteStruct(field, field.type, path);
     if (const auto* choice = type.As<UnionType>()) return WriteUnion(field, *choice, path);
     ++collections_;
     const auto* list = type.As<ListType>();
@@ -175,7 +174,8 @@ class TypeWriter {
   }
 
   // Creates a PostgreSQL type, named as its source names it or else after its place.
-  std::string Define(const Field& field, const std::string& path, const std::string& definition) {
+  void Define(const Field& field, const std::string& path, const std::string& definition,
+              WrittenType& written) {
     QualifiedName wanted = table_;
     if (field.type->name.empty()) {
       wanted.back() +=
@@ -185,12 +185,12 @@ class TypeWriter {
     } else {
       wanted.back() = ShortName(field.type->name);
     }
-    std::string text = QuoteName(output_.DefineType(std::move(wanted), definition), dialect_);
+    written.defined = output_.DefineType(std::move(wanted), definition);
+    written.text = QuoteName(written.defined, dialect_);
     if (!field.type->doc.empty()) {
-      output_.Prepare(Format("COMMENT ON TYPE {} IS {};", text,
+      output_.Prepare(Format("COMMENT ON TYPE {} IS {};", written.text,
                              output_.Comment(path, field.type->doc, SIZE_MAX)));
     }
-    return text;
   }
 
   WrittenType WriteEnum(const Field& field, const EnumType& type, const std::string& path) {
@@ -198,7 +198,9 @@ class TypeWriter {
     symbols.reserve(type.symbols.size());
     for (const std::string& symbol : type.symbols) symbols.push_back(QuoteString(symbol, dialect_));
     const std::string text = Format("ENUM ({})", Join(symbols, ", "));
-    return {dialect_ == kMySql ? text : Define(field, path, text), {.type = field.type}};
+    WrittenType written = {text, {.type = field.type}};
+    if (dialect_ == kPostgres) Define(field, path, text, written);
+    return written;
   }
 
   // Writes the type of a field beneath a column, and reports what only a column can have.
@@ -231,28 +233,39 @@ class TypeWriter {
                        : dialect_ != kSnowflake    ? Format("ARRAY<{}>", element.text)
                        : element.text == "VARIANT" ? "ARRAY"
                                                    : Format("ARRAY({})", element.text);
-    return WrittenType{std::move(text), {.type = MakeType(ListType{std::move(element.holds)})}};
+    WrittenType written = {.text = std::move(text),
+                           .holds = {.type = MakeType(ListType{element.holds})},
+                           .nest = Nest::kList};
+    written.members.push_back({.field = &list.element, .type = std::move(element)});
+    return written;
   }
 
   Result<WrittenType> WriteMap(const Field& field, const MapType& map, const std::string& path) {
     WEIR_RETURN_IF_ERROR(output_.CountFields(1));
+    const auto finish = [&](std::string text, TypePtr holds, WrittenType key, WrittenType value) {
+      WrittenType written = {
+          .text = std::move(text), .holds = {.type = std::move(holds)}, .nest = Nest::kMap};
+      written.members.push_back({.field = &map.key, .type = std::move(key)});
+      written.members.push_back({.field = &map.value, .type = std::move(value)});
+      return written;
+    };
     if (dialect_ == kBigQuery) {
       losses_.Add("type", path, "BigQuery has no map; written as an array of key and value");
       const auto nullable = [](const Field& of) { return of.nullable && !IsRepeated(*of.type); };
-      WEIR_ASSIGN_OR_RETURN(const WrittenType key,
+      WEIR_ASSIGN_OR_RETURN(WrittenType key,
                             WriteElement(map.key, KeyPath(path), nullable(map.key)));
-      WEIR_ASSIGN_OR_RETURN(const WrittenType value,
+      WEIR_ASSIGN_OR_RETURN(WrittenType value,
                             WriteElement(map.value, ValuePath(path), nullable(map.value)));
-      return WrittenType{Format("ARRAY<STRUCT<`key` {}{}, `value` {}{}>>", key.text,
-                                NotNull(map.key, key), value.text, NotNull(map.value, value)),
-                         {.type = MakeType(ListType{{.type = field.type}})}};
+      std::string text = Format("ARRAY<STRUCT<`key` {}{}, `value` {}{}>>", key.text,
+                                NotNull(map.key, key), value.text, NotNull(map.value, value));
+      return finish(std::move(text), MakeType(ListType{{.type = field.type}}), std::move(key),
+                    std::move(value));
     }
-    WEIR_ASSIGN_OR_RETURN(const WrittenType key, WriteElement(map.key, KeyPath(path), false));
-    WEIR_ASSIGN_OR_RETURN(const WrittenType value, WriteElement(map.value, ValuePath(path), true));
+    WEIR_ASSIGN_OR_RETURN(WrittenType key, WriteElement(map.key, KeyPath(path), false));
+    WEIR_ASSIGN_OR_RETURN(WrittenType value, WriteElement(map.value, ValuePath(path), true));
     const std::string inside = key.text + ", " + value.text;
-    return WrittenType{
-        dialect_ == kSnowflake ? Format("MAP({})", inside) : Format("MAP<{}>", inside),
-        {.type = field.type}};
+    return finish(dialect_ == kSnowflake ? Format("MAP({})", inside) : Format("MAP<{}>", inside),
+                  field.type, std::move(key), std::move(value));
   }
 
   // BigQuery's arrays are never null, and cannot be declared so.
@@ -268,8 +281,11 @@ class TypeWriter {
     return field.nullable || is_implied || !HoldsNotNull() ? "" : " NOT NULL";
   }
 
-  Result<WrittenType> WriteStruct(const Field& field, const std::vector<Field>& members,
+  Result<WrittenType> WriteStruct(const Field& field, const TypePtr& record,
                                   const std::string& path) {
+    const std::vector<Field>& members = record->As<StructType>()->fields;
+    WrittenType written = {.holds = {.type = field.type}, .nest = Nest::kStruct, .record = record};
+    written.members.reserve(members.size());
     WEIR_ASSIGN_OR_RETURN(const auto names, output_.NameFields(members, NameRole::kMember, path));
     std::vector<std::string> items;
     std::vector<std::pair<std::string, std::string>> comments;  // for PostgreSQL
@@ -279,12 +295,15 @@ class TypeWriter {
       const bool is_nullable =
           HoldsNotNull() ? member.nullable && !(dialect_ == kBigQuery && IsRepeated(*member.type))
                          : true;
-      WEIR_ASSIGN_OR_RETURN(const WrittenType type, WriteInner(member, inner, is_nullable));
+      WEIR_ASSIGN_OR_RETURN(WrittenType type, WriteInner(member, inner, is_nullable));
       const std::string name = QuoteName(names[i], dialect_);
       items.push_back(Format("{}{} {}{}", name, (kSpark | kHive).Has(dialect_) ? ":" : "",
                              type.text, NotNull(member, type)));
       const std::string doc = output_.DocOf(member, inner);
+      const bool is_required = !NotNull(member, type).empty();
+      written.members.push_back({&member, names[i], std::move(type), is_required});
       if (doc.empty()) continue;
+      if ((kPostgres | kSpark | kBigQuery).Has(dialect_)) written.members.back().doc = doc;
       if (dialect_ == kPostgres) {
         comments.emplace_back(name, output_.Comment(inner, doc, SIZE_MAX));
       } else if ((kSpark | kBigQuery).Has(dialect_)) {
@@ -294,11 +313,10 @@ class TypeWriter {
       }
     }
     const std::string inside = Join(items, ", ");
-    WrittenType written = {
-        dialect_ == kSnowflake ? Format("OBJECT({})", inside) : Format("STRUCT<{}>", inside),
-        {.type = field.type}};
+    written.text =
+        dialect_ == kSnowflake ? Format("OBJECT({})", inside) : Format("STRUCT<{}>", inside);
     if (dialect_ != kPostgres) return written;
-    written.text = Define(field, path, Format("({})", inside));
+    Define(field, path, Format("({})", inside), written);
     for (const auto& [name, comment] : comments) {
       output_.Prepare(Format("COMMENT ON COLUMN {}.{} IS {};", written.text, name, comment));
     }
@@ -315,7 +333,7 @@ class TypeWriter {
     // Hive's UNIONTYPE can hardly be queried, and Athena lacks it.
     losses_.Add("type", path,
                 "a table has no union; written as a struct with an optional field for each branch");
-    return WriteStruct(field, members, path);
+    return WriteStruct(field, MakeType(StructType{std::move(members)}), path);
   }
 
   const QualifiedName& table_;

@@ -12,13 +12,6 @@
 namespace weir::sql {
 namespace {
 
-// A namespace or a package is no schema of a database.
-QualifiedName WantedName(const Schema& schema, const std::string& name) {
-  const bool names_types =
-      std::ranges::contains(Phrases("avro|protobuf|jsonschema|openapi|graphql"), schema.format);
-  return names_types ? QualifiedName{std::string(ShortName(name))} : SplitName(name);
-}
-
 bool AreComparable(const WrittenType& child, const WrittenType& parent, Dialect dialect) {
   const Type& a = *child.holds.type;
   const Type& b = *parent.holds.type;
@@ -146,6 +139,12 @@ class ScriptWriter {
 };
 
 }  // namespace
+
+QualifiedName WantedName(const Schema& schema, const std::string& name) {
+  const bool names_types =
+      std::ranges::contains(Phrases("avro|protobuf|jsonschema|openapi|graphql"), schema.format);
+  return names_types ? QualifiedName{std::string(ShortName(name))} : SplitName(name);
+}
 
 Result<Conversion> Write(const Schema& schema, Dialect dialect) {
   return ScriptWriter(schema, dialect).Write();
