@@ -143,8 +143,12 @@ class Dependencies {
     Candidate candidate;
     WEIR_ASSIGN_OR_RETURN(candidate.document, imports_.Read(file, format_));
     WEIR_ASSIGN_OR_RETURN(candidate.dependencies, Of(file));
-    WEIR_ASSIGN_OR_RETURN(const auto holder, writer_.store().FirstHolder(ContentOf(candidate)));
-    if (holder && holder->context == context_) return *holder;
+    WEIR_ASSIGN_OR_RETURN(const auto holder,
+                          writer_.store().FirstHolder(ContentOf(candidate), context_));
+    if (holder && holder->context == context_) {
+      WEIR_ASSIGN_OR_RETURN(const store::Version held, writer_.store().Resolve(*holder));
+      if (!held.subject.Has(store::kDeletedVersions, held.number)) return *holder;
+    }
 
     WEIR_ASSIGN_OR_RETURN(store::Reference wanted,
                           In(file, store::ParseSubjectName(SubjectOfImport(name))));

@@ -11,7 +11,7 @@ Result<std::vector<store::Version>> ListSubjects(const std::filesystem::path& st
   WEIR_ASSIGN_OR_RETURN(const std::vector<store::Subject> subjects, opened.Subjects());
   std::vector<store::Version> latest;
   for (const store::Subject& subject : subjects) {
-    WEIR_ASSIGN_OR_RETURN(store::Version version, opened.Read(subject, subject.versions.back()));
+    WEIR_ASSIGN_OR_RETURN(store::Version version, opened.Read(subject, subject.Latest()));
     latest.push_back(std::move(version));
   }
   return latest;

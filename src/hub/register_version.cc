@@ -1,16 +1,19 @@
 #include "hub/register_version.h"
 
+#include <ctime>
 #include <ranges>
 
 #include "base/text.h"
 #include "base/yaml.h"
 #include "hub/stored_imports.h"
 #include "store/layout.h"
+#include "store/metadata.h"
 
 namespace weir::hub {
 namespace {
 
 using Action = Registration::Action;
+using Kind = Candidate::Kind;
 
 Result<Mode> ModeOf(const store::Subject& subject) {
   if (const std::optional<Mode> mode = ParseMode(subject.mode)) return *mode;
@@ -18,15 +21,18 @@ Result<Mode> ModeOf(const store::Subject& subject) {
                  store::kSubjectFile, subject.mode, Join(ModeNames(), ", "));
 }
 
+Status RequireSameFormat(const store::Version& stored, const Candidate& candidate) {
+  if (stored.format == FormatName(candidate.document.format)) return {};
+  return Fail(ErrorKind::kConflict,
+              "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
+              "context",
+              store::ToString({stored.subject.context, stored.subject.name}), stored.format,
+              FormatName(candidate.document.format));
+}
+
 Result<Document> Parse(const store::Store& store, const store::Version& stored,
                        const Candidate& candidate) {
-  if (stored.format != FormatName(candidate.document.format)) {
-    return Fail(ErrorKind::kConflict,
-                "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
-                "context",
-                store::ToString({stored.subject.context, stored.subject.name}), stored.format,
-                FormatName(candidate.document.format));
-  }
+  WEIR_RETURN_IF_ERROR(RequireSameFormat(stored, candidate));
   return ReadStored(store, stored);
 }
 
@@ -85,29 +91,52 @@ Result<std::vector<Break>> Breaks(Schema before, Schema after, Mode mode) {
   return breaks;
 }
 
+// Whether the stored version has the candidate's content.
+Result<bool> Equals(const store::Store& store, const store::Version& stored,
+                    const Candidate& candidate) {
+  WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
+  return stored.dependencies == candidate.dependencies &&
+         Essence(old) == Essence(candidate.document);
+}
+
+// The version that makes the candidate nothing new.
+Result<std::optional<store::Version>> FindKnown(const store::Store& store,
+                                                const store::Subject& subject,
+                                                const Candidate& candidate) {
+  if (subject.versions.empty()) return std::nullopt;
+  if (candidate.kind != Kind::kObservation && !candidate.number) {
+    WEIR_ASSIGN_OR_RETURN(auto equal, FindEqualVersion(store, subject, candidate));
+    if (equal && candidate.id.value_or(equal->id) != equal->id) equal.reset();
+    return equal;
+  }
+  const int number = candidate.number.value_or(subject.Latest());
+  if (!std::ranges::contains(subject.versions, number)) return std::nullopt;
+  WEIR_ASSIGN_OR_RETURN(store::Version stored, store.Read(subject, number));
+  WEIR_ASSIGN_OR_RETURN(const bool equal, Equals(store, stored, candidate));
+  if (!candidate.number) {
+    return equal && !subject.Has(store::kDeletedVersions, number) ? std::optional(stored)
+                                                                  : std::nullopt;
+  }
+  if (!equal) return Fail(ErrorKind::kConflict, "{} holds another schema", stored.Label());
+  if (candidate.id.value_or(stored.id) == stored.id) return stored;
+  return Fail(ErrorKind::kConflict, "{} has the id {}, not {}", stored.Label(), stored.id,
+              *candidate.id);
+}
+
 // Finds in the history either the candidate itself, or what the mode has against it.
 Result<Registration> Judge(const store::Store& store, const store::Subject& subject,
                            const Candidate& candidate) {
-  WEIR_ASSIGN_OR_RETURN(const Mode mode, ModeOf(subject));
-  const std::string normalized = Essence(candidate.document);
-  Registration result{.action = Action::kAdded, .subject = subject};
-  for (const int number : std::views::reverse(subject.versions)) {
-    const bool latest = number == subject.versions.back();
-    const bool may_equal = latest || candidate.kind == Candidate::Kind::kProposal;
-    const bool must_fit = latest || IsTransitive(mode);
-    if (!may_equal && !must_fit) break;
-    WEIR_ASSIGN_OR_RETURN(store::Version stored, store.Read(subject, number));
-    WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
-    if (may_equal && Essence(old) == normalized && stored.dependencies == candidate.dependencies) {
-      return Registration{.subject = subject, .version = std::move(stored)};
-    }
-    if (!must_fit) continue;
-    WEIR_ASSIGN_OR_RETURN(const auto breaks, Breaks(old.schema, candidate.document.schema, mode));
-    for (const Break& broken : breaks) result.violations.push_back({broken, number});
+  WEIR_RETURN_IF_ERROR(ModeOf(subject));
+  Registration result{.subject = subject};
+  WEIR_ASSIGN_OR_RETURN(result.version, FindKnown(store, subject, candidate));
+  if (result.version) return result;
+  if (!subject.versions.empty()) {
+    WEIR_ASSIGN_OR_RETURN(const auto latest, store.Read(subject, subject.Latest()));
+    WEIR_RETURN_IF_ERROR(RequireSameFormat(latest, candidate));
   }
-  if (!result.violations.empty() && candidate.kind == Candidate::Kind::kProposal) {
-    result.action = Action::kRefused;
-  }
+  WEIR_ASSIGN_OR_RETURN(result.violations, FindViolations(store, subject, candidate));
+  const bool refused = !result.violations.empty() && candidate.kind == Kind::kProposal;
+  result.action = refused ? Action::kRefused : Action::kAdded;
   return result;
 }
 
@@ -130,8 +159,16 @@ Result<store::NewVersion> ToNewVersion(Candidate candidate, const Registration& 
                             .text = SourceText(candidate),
                             .normalized_text = Essence(document),
                             .metadata = std::move(candidate.metadata),
-                            .dependencies = std::move(candidate.dependencies)};
+                            .dependencies = std::move(candidate.dependencies),
+                            .number = candidate.number};
+  (candidate.kind == Kind::kImport ? version.imported_id : version.reserved_id) = candidate.id;
   version.metadata.Set("breakingChanges", ViolationsAsJson(judged.violations));
+  if (Json source = version.metadata["sourceInfo"];
+      candidate.kind == Kind::kImport && source["importedAt"].is_null()) {
+    if (!source.is_object()) source = Json::Object();
+    source.Set("importedAt", store::Timestamp(std::time(nullptr)));
+    version.metadata.Set("sourceInfo", std::move(source));
+  }
   if (document.format != SchemaFormat::kIceberg && document.format != SchemaFormat::kSpark) {
     return version;
   }
@@ -148,6 +185,8 @@ Result<store::NewVersion> ToNewVersion(Candidate candidate, const Registration& 
   return version;
 }
 
+}  // namespace
+
 std::string CommitMessage(const Registration& done, Candidate::Kind kind) {
   const std::string name = done.subject.DisplayName();
   if (done.action != Action::kAdded) return Format("Set {} to {}", name, done.subject.mode);
@@ -156,11 +195,44 @@ std::string CommitMessage(const Registration& done, Candidate::Kind kind) {
                 done.violations.empty() ? "" : " (breaking)", done.version->id, done.subject.mode);
 }
 
-}  // namespace
-
 store::Content ContentOf(const Candidate& candidate) {
   return {std::string(FormatName(candidate.document.format)), Essence(candidate.document),
           candidate.dependencies};
+}
+
+Result<std::optional<store::Version>> FindEqualVersion(const store::Store& store,
+                                                       const store::Subject& subject,
+                                                       const Candidate& candidate,
+                                                       bool with_deleted) {
+  // Content without an id is in no version, which spares most writes the walk through the history.
+  WEIR_ASSIGN_OR_RETURN(const auto ids,
+                        store.IdsOf(store::ContentHash(ContentOf(candidate)), subject.context));
+  if (ids.empty()) return std::nullopt;
+  for (const int number : std::views::reverse(subject.versions)) {
+    if (subject.Has(with_deleted ? store::kPurgedVersions : store::kDeletedVersions, number))
+      continue;
+    WEIR_ASSIGN_OR_RETURN(store::Version stored, store.Read(subject, number));
+    if (std::ranges::contains(ids, stored.id, &store::IdRecord::id)) return stored;
+  }
+  return std::nullopt;
+}
+
+Result<std::vector<Violation>> FindViolations(const store::Store& store,
+                                              const store::Subject& subject,
+                                              const Candidate& candidate, std::optional<int> only) {
+  WEIR_ASSIGN_OR_RETURN(const Mode mode, ModeOf(subject));
+  std::vector<Violation> violations;
+  if (mode == Mode::kNone) return violations;
+  const std::vector<int> history = only ? std::vector{*only} : subject.LiveVersions();
+  for (const int number : std::views::reverse(history)) {
+    if (candidate.number && number > *candidate.number) continue;
+    WEIR_ASSIGN_OR_RETURN(const store::Version stored, store.Read(subject, number));
+    WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
+    WEIR_ASSIGN_OR_RETURN(const auto breaks, Breaks(old.schema, candidate.document.schema, mode));
+    for (const Break& broken : breaks) violations.push_back({broken, number});
+    if (!IsTransitive(mode)) break;
+  }
+  return violations;
 }
 
 Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,

@@ -37,6 +37,10 @@ struct Candidate {
     kProposal,
     // How a table is now. It is recorded whatever it breaks, unless the latest version equals it.
     kObservation,
+    // A registry's version. It is recorded whatever it breaks, unless the version of its `number`
+    // (without one: any that is not deleted) equals it and has its `id`. kConflict if either is
+    // taken by other content; the writer is then as it was, but for `mode`.
+    kImport,
   };
 
   Kind kind = Kind::kProposal;
@@ -44,10 +48,27 @@ struct Candidate {
   std::optional<Mode> mode;  // to set on the subject, and to judge by
   Json metadata = Json::Object();
   std::vector<store::Dependency> dependencies;  // by name
+  std::optional<int> number;                    // for kImport; see store::NewVersion
+  std::optional<int> id;  // for kImport the registry's; otherwise one that is reserved
 };
+
+// Of a version's metadata.json: the `metadata` that a registry keeps with a schema.
+inline constexpr std::string_view kRegistryMetadata = "registryMetadata";
 
 // Equal for candidates that share an id.
 store::Content ContentOf(const Candidate& candidate);
+
+// The version of `subject` that has the candidate's content, the highest of several.
+Result<std::optional<store::Version>> FindEqualVersion(const store::Store& store,
+                                                       const store::Subject& subject,
+                                                       const Candidate& candidate,
+                                                       bool with_deleted = false);
+
+// What the subject's mode has against the candidate. With `only`, that one version stands for all.
+Result<std::vector<Violation>> FindViolations(const store::Store& store,
+                                              const store::Subject& subject,
+                                              const Candidate& candidate,
+                                              std::optional<int> only = {});
 
 // Judges the candidate and, unless it is refused or known, gives it to `writer`.
 Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
@@ -56,6 +77,9 @@ Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
 // StageVersion, and then the commit.
 Result<Registration> RegisterVersion(store::Writer writer, store::Subject subject,
                                      Candidate candidate);
+
+// For what StageVersion did.
+std::string CommitMessage(const Registration& done, Candidate::Kind kind);
 
 // As metadata.json and reports list them.
 Json ViolationsAsJson(const std::vector<Violation>& violations);

@@ -55,8 +55,7 @@ Result<StoredImports::Catalog> StoredImports::ReadCatalog(const std::string& con
   WEIR_ASSIGN_OR_RETURN(const std::vector<store::Subject> subjects, store_.Subjects());
   for (const store::Subject& subject : subjects) {
     if (subject.context != context || subject.platform != store::kKafka) continue;
-    WEIR_ASSIGN_OR_RETURN(const store::Version latest,
-                          store_.Read(subject, subject.versions.back()));
+    WEIR_ASSIGN_OR_RETURN(const store::Version latest, store_.Read(subject, subject.Latest()));
     if (const Result<Json> tree = ParseJson(latest.text, {.allow_comments = true})) {
       catalog.ids.Add(subject.name, *tree);
     }

@@ -1,12 +1,10 @@
 #include "store/commit.h"
 
-#include <cerrno>
-#include <chrono>
 #include <csignal>
-#include <cstdio>
-#include <thread>
 
 #include "io/file.h"
+#include "store/git_locks.h"
+#include "store/objects.h"
 #include "store/tree_diff.h"
 #include "store/worktree.h"
 
@@ -14,16 +12,11 @@ namespace weir::store {
 namespace {
 
 namespace fs = std::filesystem;
-using git::Check;
 using git::Make;
 
 constexpr std::string_view kNotePrefix = "weir commit ";
 constexpr std::string_view kIndexLock = "index.lock";
 constexpr std::string_view kNextIndex = "weir-index";
-
-// An editor's `git status` holds index.lock for moments; a `git commit` for as long as it likes.
-constexpr int kLockAttempts = 100;
-constexpr std::chrono::milliseconds kLockPause(20);
 
 // Ctrl-C takes effect when this goes out of scope.
 class DeferredSignals {
@@ -42,67 +35,6 @@ class DeferredSignals {
   sigset_t before_{};
 };
 
-Result<git::Tree> WriteTree(const Snapshot& files) {
-  git_repository* repository = files.repository().get();
-  std::vector<git_tree_update> updates;
-  for (const auto& [path, content] : files.pending()) {
-    git_tree_update update{.action = content ? GIT_TREE_UPDATE_UPSERT : GIT_TREE_UPDATE_REMOVE,
-                           .filemode = GIT_FILEMODE_BLOB,
-                           .path = path.c_str()};
-    if (content) {
-      WEIR_RETURN_IF_ERROR(Check(
-          git_blob_create_from_buffer(&update.id, repository, content->data(), content->size())));
-    }
-    updates.push_back(update);
-  }
-  git_oid id;
-  WEIR_RETURN_IF_ERROR(Check(
-      git_tree_create_updated(&id, repository, files.tree(), updates.size(), updates.data())));
-  return Make<git::Tree>(git_tree_lookup, repository, &id);
-}
-
-Result<git_oid> WriteCommit(const Snapshot& files, const std::string& message) {
-  WEIR_ASSIGN_OR_RETURN(const git::Tree tree, WriteTree(files));
-  WEIR_ASSIGN_OR_RETURN(const auto identity, files.repository().Whoami());
-  const git_commit* parent = files.commit();
-  git_oid id;
-  WEIR_RETURN_IF_ERROR(Check(git_commit_create(
-      &id, files.repository().get(), /*update_ref=*/nullptr, identity.author.get(),
-      identity.committer.get(), /*message_encoding=*/nullptr, (message + '\n').c_str(), tree.get(),
-      parent != nullptr ? 1 : 0, &parent)));
-  return id;
-}
-
-Status LockIndex(const git::Repository& repository, const git_oid& commit) {
-  const fs::path path = repository.git_dir() / kIndexLock;
-  std::FILE* lock = nullptr;
-  for (int attempt = 1; (lock = std::fopen(path.c_str(), "wxe")) == nullptr; ++attempt) {
-    if (errno != EEXIST) return CheckIo({errno, std::generic_category()}, path);
-    if (attempt == kLockAttempts) {
-      return Fail(ErrorKind::kConflict,
-                  "git is at work in this repository; if it is not, remove {}", path.string());
-    }
-    std::this_thread::sleep_for(kLockPause);
-  }
-  const bool noted =
-      std::fputs(Format("{}{}", kNotePrefix, git_oid_tostr_s(&commit)).c_str(), lock) >= 0;
-  if (std::fclose(lock) == 0 && noted) return {};
-  const std::error_code error(errno, std::generic_category());
-  std::remove(path.c_str());
-  return CheckIo(error, path);
-}
-
-// Fails unless the reference is at `expected`, or, if that is null, does not exist.
-Status Move(const git::Repository& repository, const std::string& reference,
-            const git_commit* expected, const git_oid& commit, const std::string& message) {
-  const std::string log = "weir: " + message.substr(0, message.find('\n'));
-  WEIR_RETURN_IF_ERROR(
-      Make<git::Ref>(git_reference_create_matching, repository.get(), reference.c_str(), &commit,
-                     /*force=*/expected != nullptr ? 1 : 0,
-                     expected != nullptr ? git_commit_id(expected) : nullptr, log.c_str()));
-  return {};
-}
-
 // Steps 3 and 4.
 Status Publish(const Snapshot& files, const git_oid& commit, const std::string& message,
                const FaultHook& hook) {
@@ -116,7 +48,7 @@ Status Publish(const Snapshot& files, const git_oid& commit, const std::string& 
   WEIR_RETURN_IF_ERROR(hook());
   const std::string branch = repository.Target("HEAD");
   WEIR_RETURN_IF_ERROR(
-      Move(repository, branch.empty() ? "HEAD" : branch, files.commit(), commit, message));
+      MoveReference(repository, branch.empty() ? "HEAD" : branch, files.commit(), commit, message));
   // Too late to fail, though not to die.
   std::ignore = hook();
   return {};
@@ -180,7 +112,8 @@ Result<std::string> CommitPending(const Snapshot& files, const std::string& mess
   WEIR_RETURN_IF_ERROR(RequireRoomForPending(files));
   WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteCommit(files, message));
   const DeferredSignals deferred;
-  WEIR_RETURN_IF_ERROR(LockIndex(files.repository(), commit));
+  WEIR_RETURN_IF_ERROR(
+      LockIndex(files.repository(), Format("{}{}", kNotePrefix, git_oid_tostr_s(&commit))));
   const Status published = Publish(files, commit, message, hook);
   const Status settled = SettleCommit(files.repository());
   WEIR_RETURN_IF_ERROR(published);
@@ -191,8 +124,8 @@ Result<std::string> CommitPending(const Snapshot& files, const std::string& mess
 Result<std::string> CommitAside(const Snapshot& files, const Aside& branch,
                                 const std::string& message) {
   WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteCommit(files, message));
-  WEIR_RETURN_IF_ERROR(Move(files.repository(), git::BranchRef(branch.name),
-                            branch.is_new ? nullptr : files.commit(), commit, message));
+  WEIR_RETURN_IF_ERROR(MoveReference(files.repository(), git::BranchRef(branch.name),
+                                     branch.is_new ? nullptr : files.commit(), commit, message));
   return git_oid_tostr_s(&commit);
 }
 

@@ -7,6 +7,8 @@ namespace {
 Status Start() {
   static const int kStarted = [] {
     if (const int code = git_libgit2_init(); code < 0) return code;
+    // The cache counts objects as stored, and in memory they are several times that.
+    git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, ssize_t{32} << 20);
     // By default only small trees are cached, and a folder of thousands of subjects or ids would be
     // parsed again for each of them.
     return git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, size_t{64} << 20);
@@ -29,15 +31,27 @@ Status Check(int code) {
   return Fail(kind, "git: {}", git_error_last()->message);
 }
 
+Status CheckBranchName(const std::string& branch) {
+  int valid = 0;
+  if (git_branch_name_is_valid(&valid, branch.c_str()) == 0 && valid != 0) return {};
+  return Invalid("'{}' cannot be the name of a branch", branch);
+}
+
+Result<std::shared_ptr<Repository>> Repository::Reopen() const {
+  return Open(git_dir(), GIT_REPOSITORY_OPEN_NO_SEARCH);
+}
+
 Result<std::shared_ptr<Repository>> Repository::Discover(const std::filesystem::path& folder) {
   return Open(folder, 0);
 }
 
-Result<std::shared_ptr<Repository>> Repository::OpenOrCreate(const std::filesystem::path& folder) {
+Result<std::shared_ptr<Repository>> Repository::OpenOrCreate(const std::filesystem::path& folder,
+                                                             bool bare) {
   auto existing = Open(folder, GIT_REPOSITORY_OPEN_NO_SEARCH);
   if (existing || existing.error().kind != ErrorKind::kNotFound) return existing;
   git_repository_init_options options = GIT_REPOSITORY_INIT_OPTIONS_INIT;
   options.flags = GIT_REPOSITORY_INIT_MKPATH;
+  if (bare) options.flags |= GIT_REPOSITORY_INIT_BARE;
   options.initial_head = "main";
   git_repository* handle = nullptr;
   WEIR_RETURN_IF_ERROR(Check(git_repository_init_ext(&handle, folder.c_str(), &options)));
@@ -54,6 +68,17 @@ std::string Repository::Target(const std::string& reference) const {
   const Result<Ref> found = Make<Ref>(git_reference_lookup, get(), reference.c_str());
   const char* target = found ? git_reference_symbolic_target(found->get()) : nullptr;
   return target != nullptr ? target : "";
+}
+
+std::string Repository::HeadBranch() const {
+  const std::string target = Target("HEAD");
+  return target.starts_with(BranchRef("")) ? target.substr(BranchRef("").size()) : "";
+}
+
+std::optional<git_oid> Repository::Tip(const std::string& reference) const {
+  git_oid id;
+  if (git_reference_name_to_id(&id, get(), reference.c_str()) != 0) return std::nullopt;
+  return id;
 }
 
 Result<Commit> Repository::Head() const {

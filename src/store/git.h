@@ -5,9 +5,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/result.h"
+#include "store/index.h"
 
 namespace weir::store::git {
 
@@ -21,9 +23,11 @@ using Handle = std::unique_ptr<T, Deleter<T, Free>>;
 
 using Blob = Handle<git_blob, git_blob_free>;
 using Commit = Handle<git_commit, git_commit_free>;
+using Config = Handle<git_config, git_config_free>;
 using Index = Handle<git_index, git_index_free>;
 using Object = Handle<git_object, git_object_free>;
 using Odb = Handle<git_odb, git_odb_free>;
+using Pack = Handle<git_packbuilder, git_packbuilder_free>;
 using Patch = Handle<git_patch, git_patch_free>;
 using Ref = Handle<git_reference, git_reference_free>;
 using Signature = Handle<git_signature, git_signature_free>;
@@ -33,6 +37,8 @@ using TreeEntry = Handle<git_tree_entry, git_tree_entry_free>;
 using Walk = Handle<git_revwalk, git_revwalk_free>;
 
 inline std::string BranchRef(const std::string& branch) { return "refs/heads/" + branch; }
+
+Status CheckBranchName(const std::string& branch);
 
 // The error of the libgit2 call that returned `code`, if it is one.
 Status Check(int code);
@@ -45,24 +51,36 @@ Result<Owner> Make(Function function, Args... args) {
   return Owner(handle);
 }
 
-// For use by one thread at a time.
+// Threads may read objects and references side by side. All else is for one at a time.
 class Repository {
  public:
   // The repository that encloses `folder`; kNotFound if there is none.
   static Result<std::shared_ptr<Repository>> Discover(const std::filesystem::path& folder);
   // The repository whose root is `folder`, made if need be.
-  static Result<std::shared_ptr<Repository>> OpenOrCreate(const std::filesystem::path& folder);
+  static Result<std::shared_ptr<Repository>> OpenOrCreate(const std::filesystem::path& folder,
+                                                          bool bare = false);
 
   explicit Repository(git_repository* handle) : handle_(handle) {}
+
+  // Another handle, which shares no settings or backends with this one.
+  Result<std::shared_ptr<Repository>> Reopen() const;
 
   git_repository* get() const { return handle_.get(); }
   bool is_bare() const { return git_repository_is_bare(get()) != 0; }
   // The working tree, or the repository itself if it is bare.
   std::filesystem::path root() const;
   std::filesystem::path git_dir() const { return git_repository_path(get()); }
+  // What linked working trees share.
+  std::filesystem::path common_dir() const { return git_repository_commondir(get()); }
+
+  store::Index& index(Table table) const { return indexes_[static_cast<size_t>(table)]; }
 
   // What a symbolic reference such as HEAD points to; empty for any other.
   std::string Target(const std::string& reference) const;
+  // Empty if HEAD is detached.
+  std::string HeadBranch() const;
+  // Absent if there is no such reference.
+  std::optional<git_oid> Tip(const std::string& reference) const;
   // Null on a branch without commits.
   Result<Commit> Head() const;
   // Null for a null commit.
@@ -78,6 +96,9 @@ class Repository {
 
  private:
   Handle<git_repository, git_repository_free> handle_;
+  mutable std::array<store::Index, kTableCount> indexes_ = {store::Index(Table::kSubjects),
+                                                            store::Index(Table::kContents),
+                                                            store::Index(Table::kVersions)};
 };
 
 }  // namespace weir::store::git

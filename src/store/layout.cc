@@ -116,8 +116,10 @@ std::string_view FormatOfFiles(std::span<const std::string> files) {
 
 std::string IdPath(int id, std::string_view context) {
   if (context.empty()) return Format("{}/{}/{}", kIdFolder, id / 1000, id);
-  return Format("{}/contexts/{}/{}/{}", kIdFolder, EncodeSegment(context), id / 1000, id);
+  return Format("{}/{}/{}/{}", kContextIdFolder, EncodeSegment(context), id / 1000, id);
 }
+
+std::string ReservedIdPath(int id) { return Format("{}/{}/{}", kReservedIdFolder, id / 1000, id); }
 
 std::optional<std::string> DecodeSegment(std::string_view segment) {
   if (segment.contains('~')) return std::nullopt;

@@ -19,6 +19,9 @@ inline constexpr std::string_view kContractFolder = "contracts";
 inline constexpr std::array kStoreRoots = {kConfigFile, kContractFolder, kSchemaRoot};
 
 inline constexpr std::string_view kIdFolder = "SCHEMASTORE/ids";
+inline constexpr std::string_view kContextIdFolder = "SCHEMASTORE/ids/contexts";
+inline constexpr std::string_view kReservedIdFolder = "SCHEMASTORE/reserved-ids";
+inline constexpr std::string_view kRegistryFile = "SCHEMASTORE/registry.json";  // see scopes.h
 inline constexpr std::string_view kGraphFolder = "SCHEMASTORE/schema-graph";
 inline constexpr std::string_view kSubjectFile = "subject.json";
 inline constexpr std::string_view kMetadataFile = "metadata.json";
@@ -52,6 +55,9 @@ std::string_view FormatOfFiles(std::span<const std::string> files);
 
 // With a context, the path of an id that was imported into it and resolves only there.
 std::string IdPath(int id, std::string_view context = {});
+
+// Of the note that sets a global id aside. It stays when a version takes the id.
+std::string ReservedIdPath(int id);
 
 // The name that a folder stands for, unless it ends in a hash.
 std::optional<std::string> DecodeSegment(std::string_view segment);

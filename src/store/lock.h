@@ -13,6 +13,8 @@ class FileLock {
  public:
   // Waits for the lock.
   static Result<FileLock> Acquire(const std::filesystem::path& file);
+  // Waits only as long as a holder that was just killed may take to go; then kConflict.
+  static Result<FileLock> AcquireSoon(const std::filesystem::path& file);
 
  private:
   struct Closer {

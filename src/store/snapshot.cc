@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "store/layout.h"
 
 namespace weir::store {
 namespace {
@@ -11,7 +12,15 @@ std::optional<git_oid> IdOf(const git_commit* commit) {
   return commit != nullptr ? std::optional(*git_commit_id(commit)) : std::nullopt;
 }
 
+// Git's commit header has no way to hold these.
+std::string FitForSignature(std::string text) {
+  std::erase_if(text, [](unsigned char c) { return c < ' ' || c == '<' || c == '>'; });
+  return std::string(Trim(text));
+}
+
 }  // namespace
+
+std::optional<git_oid> Snapshot::id() const { return IdOf(commit()); }
 
 Result<std::unique_ptr<Snapshot>> Snapshot::OfHead(std::shared_ptr<git::Repository> repository) {
   WEIR_ASSIGN_OR_RETURN(const git::Commit head, repository->Head());
@@ -88,6 +97,8 @@ Result<Listing> Snapshot::List(const std::string& folder) const {
     }
   }
   const std::string prefix = folder + '/';
+  Listing edited;
+  std::set<std::string> stale;  // a folder's name ends in '/'
   auto edit = pending_.lower_bound(prefix);
   while (edit != pending_.end() && edit->first.starts_with(prefix)) {
     const size_t slash = edit->first.find('/', prefix.size());
@@ -98,17 +109,74 @@ Result<Listing> Snapshot::List(const std::string& folder) const {
       WEIR_ASSIGN_OR_RETURN(const Listing inner, List(child));
       exists = !inner.files.empty() || !inner.folders.empty();
     }
-    auto& names = is_file ? listing.files : listing.folders;
     const std::string name = child.substr(prefix.size());
-    std::erase(names, name);
-    if (exists) names.push_back(name);
+    stale.insert(is_file ? name : name + '/');
+    if (exists) (is_file ? edited.files : edited.folders).push_back(name);
     // '0' follows '/', so this skips the rest of the folder.
     edit = is_file ? std::next(edit) : pending_.lower_bound(child + '0');
   }
+  if (stale.empty()) return listing;
+  std::erase_if(listing.files, [&](const std::string& name) { return stale.contains(name); });
+  std::erase_if(listing.folders, [&](const auto& name) { return stale.contains(name + '/'); });
+  std::ranges::move(edited.files, std::back_inserter(listing.files));
+  std::ranges::move(edited.folders, std::back_inserter(listing.folders));
   return listing;
 }
 
+Result<std::vector<std::string>> Snapshot::Search(Table table, std::string_view key) const {
+  WEIR_ASSIGN_OR_RETURN(auto hints, repository_->index(table).Find(*repository_, tree(), key));
+  if (!pending_.empty()) {
+    const std::scoped_lock lock(mutex_);
+    std::optional<IndexLines>& lines = pending_keys_[static_cast<size_t>(table)];
+    if (!lines) {
+      lines.emplace();
+      for (const auto& [path, content] : pending_) {
+        if (content) lines->Add(table, path, *content);
+      }
+    }
+    lines->Find(key, hints);
+  }
+  std::vector<std::string> paths;
+  for (const std::string& path : hints) {
+    WEIR_ASSIGN_OR_RETURN(const auto committed, BlobId(path));
+    const auto edit = pending_.find(path);
+    if (edit != pending_.end() ? edit->second.has_value() : committed.has_value()) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+Result<Json> Snapshot::SettingsOf(const Scope& scope) const {
+  const std::scoped_lock lock(mutex_);
+  if (!scopes_) {
+    Result<Json> file = ReadObject(std::string(kRegistryFile));
+    if (!file && file.error().kind != ErrorKind::kNotFound) return file;
+    scopes_.emplace();
+    if (!file) return Json();
+    for (const auto& [key, settings] : file->members()) scopes_->emplace(key, settings);
+  }
+  const auto found = scopes_->find(scope.Key());
+  return found != scopes_->end() ? found->second : Json();
+}
+
+Result<git::Repository::Identity> Snapshot::Whoami() const {
+  WEIR_ASSIGN_OR_RETURN(auto identity, repository_->Whoami());
+  const std::string name = FitForSignature(author_.name);
+  const std::string email = FitForSignature(author_.email);
+  if (name.empty() && email.empty()) return identity;
+  WEIR_ASSIGN_OR_RETURN(
+      identity.author,
+      git::Make<git::Signature>(git_signature_now, (name.empty() ? email : name).c_str(),
+                                (email.empty() ? name : email).c_str()));
+  return identity;
+}
+
 void Snapshot::Put(const std::string& path, std::optional<std::string> content) {
+  for (size_t table = 0; content && table < kTableCount; ++table) {
+    if (auto& lines = pending_keys_[table]) lines->Add(static_cast<Table>(table), path, *content);
+  }
+  if (path == kRegistryFile) scopes_.reset();
   pending_.insert_or_assign(path, std::move(content));
 }
 

@@ -3,15 +3,18 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "base/json.h"
 #include "store/change.h"
 #include "store/git.h"
+#include "store/scopes.h"
 
 namespace weir::store {
 
+// Threads may share one that nobody changes.
 class Snapshot {
  public:
   static Result<std::unique_ptr<Snapshot>> OfHead(std::shared_ptr<git::Repository> repository);
@@ -26,9 +29,13 @@ class Snapshot {
   // Both null on a branch without commits.
   const git_commit* commit() const { return commit_.get(); }
   git_tree* tree() const { return tree_.get(); }
+  std::optional<git_oid> id() const;
 
   // For files that are to follow the commit.
-  void ReplaceTree(git::Tree tree) { tree_ = std::move(tree); }
+  void ReplaceTree(git::Tree tree) {
+    tree_ = std::move(tree);
+    scopes_.reset();
+  }
 
   // Null unless `path` is committed, and of that type.
   Result<git::TreeEntry> Find(const std::string& path, git_object_t type) const;
@@ -41,6 +48,16 @@ class Snapshot {
   // The names directly in `folder`; none if it does not exist.
   Result<Listing> List(const std::string& folder) const;
 
+  // Every file of the table that has the key, and perhaps others that exist.
+  Result<std::vector<std::string>> Search(Table table, std::string_view key) const;
+
+  // What registry.json says of exactly that scope; null if nothing.
+  Result<Json> SettingsOf(const Scope& scope) const;
+
+  // Who commits the pending files.
+  Result<git::Repository::Identity> Whoami() const;
+  void SetAuthor(Author author) { author_ = std::move(author); }
+
   // Without content, it removes the file.
   void Put(const std::string& path, std::optional<std::string> content);
   const Edits& pending() const { return pending_; }
@@ -50,6 +67,11 @@ class Snapshot {
   git::Commit commit_;
   git::Tree tree_;
   Edits pending_;
+  Author author_;
+
+  mutable std::mutex mutex_;  // for what is worked out when it is first needed
+  mutable std::array<std::optional<IndexLines>, kTableCount> pending_keys_;
+  mutable std::optional<std::map<std::string, Json>> scopes_;
 };
 
 }  // namespace weir::store

@@ -25,10 +25,10 @@ Result<Subject> ToSubject(Json settings) {
   WEIR_ASSIGN_OR_RETURN(subject.name, RequireText(settings, "subject"));
   WEIR_ASSIGN_OR_RETURN(subject.context, RequireText(settings, "context"));
   WEIR_ASSIGN_OR_RETURN(subject.platform, RequireText(settings, "platform"));
-  if (settings.Find("compatibilityMode") != nullptr) {
-    WEIR_ASSIGN_OR_RETURN(subject.mode, RequireText(settings, "compatibilityMode"));
+  if (settings.Find(kModeKey) != nullptr) {
+    WEIR_ASSIGN_OR_RETURN(subject.mode, RequireText(settings, kModeKey));
   }
-  for (const std::string_view key : {kArchivedVersions, kDeletedVersions}) {
+  for (const std::string_view key : {kArchivedVersions, kDeletedVersions, kPurgedVersions}) {
     const Json& list = settings[key];
     const auto is_version = [](const Json& item) { return item.AsInt().value_or(0) > 0; };
     if (list.is_null() || (list.is_array() && std::ranges::all_of(list.items(), is_version)))
@@ -48,6 +48,16 @@ std::vector<int> VersionsIn(const Listing& listing) {
   return versions;
 }
 
+Result<Json> FindSetting(const Snapshot& files, const Scope& narrowest, std::string_view key) {
+  for (const Scope& scope : narrowest.AndWider()) {
+    WEIR_ASSIGN_OR_RETURN(const Json settings, files.SettingsOf(scope));
+    if (!settings[key].is_null()) return settings[key];
+  }
+  return Json();
+}
+
+std::string FolderOf(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
 Result<Subject> ReadSubject(const Snapshot& files, const std::string& folder,
                             std::vector<int> versions) {
   const std::string path = Format("{}/{}", folder, kSubjectFile);
@@ -55,6 +65,11 @@ Result<Subject> ReadSubject(const Snapshot& files, const std::string& folder,
   WEIR_ASSIGN_OR_RETURN(Subject subject, In(path, ToSubject(std::move(settings))));
   subject.folder = folder;
   subject.versions = std::move(versions);
+  if (subject.platform == kKafka && subject.settings.Find(kModeKey) == nullptr) {
+    WEIR_ASSIGN_OR_RETURN(const Json mode,
+                          FindSetting(files, {subject.context, subject.name}, kModeKey));
+    if (!mode.is_null()) subject.mode = mode.text();
+  }
   return subject;
 }
 
@@ -74,13 +89,13 @@ Status CollectSubjects(const Snapshot& files, const std::string& folder,
   return {};
 }
 
-std::vector<Subject> Matching(const std::vector<Subject>& subjects, const Reference& reference) {
-  std::vector<Subject> matches;
-  std::ranges::copy_if(subjects, std::back_inserter(matches), [&](const Subject& subject) {
-    return subject.name == reference.subject &&
-           subject.context == reference.context.value_or(subject.context);
-  });
-  return matches;
+Result<std::vector<Subject>> SortedWithoutTwins(std::vector<Subject> subjects) {
+  const auto identity = [](const Subject& s) { return std::tie(s.name, s.context); };
+  std::ranges::sort(subjects, {}, identity);
+  const auto twin = std::ranges::adjacent_find(subjects, {}, identity);
+  if (twin == subjects.end()) return subjects;
+  return Invalid("{} and {} both hold the subject '{}'", twin[0].folder, twin[1].folder,
+                 twin->name);
 }
 
 std::unexpected<Error> UnknownSubject(const std::vector<Subject>& subjects, Reference reference) {
@@ -107,11 +122,23 @@ void LayOver(const Json& settings, Json& metadata) {
 }  // namespace
 
 std::vector<int> Subject::LiveVersions() const {
-  std::vector<int> live = versions;
+  std::set<int64_t> flagged;
   for (const std::string_view key : {kArchivedVersions, kDeletedVersions}) {
-    for (const Json& flagged : settings[key].items()) std::erase(live, flagged.AsInt());
+    for (const Json& version : settings[key].items()) flagged.insert(version.AsInt().value_or(0));
   }
+  std::vector<int> live = versions;
+  std::erase_if(live, [&](int version) { return flagged.contains(version); });
   return live;
+}
+
+bool Subject::Has(std::string_view flag, int version) const {
+  return std::ranges::contains(settings[flag].items(), Json(version));
+}
+
+int Subject::Latest() const {
+  const auto kept = std::ranges::find_last_if(
+      versions, [&](int version) { return !Has(kDeletedVersions, version); });
+  return kept.empty() ? versions.back() : kept.front();
 }
 
 std::string Subject::DisplayName() const {
@@ -153,27 +180,38 @@ std::filesystem::path Store::root() const { return files_->repository().root(); 
 Result<std::vector<Subject>> Store::Subjects() const {
   std::vector<Subject> subjects;
   WEIR_RETURN_IF_ERROR(CollectSubjects(*files_, std::string(kSchemaRoot), subjects));
-  const auto identity = [](const Subject& s) { return std::tie(s.name, s.context); };
-  std::ranges::sort(subjects, {}, identity);
-  if (const auto twin = std::ranges::adjacent_find(subjects, {}, identity);
-      twin != subjects.end()) {
-    return Invalid("{} and {} both hold the subject '{}'", twin[0].folder, twin[1].folder,
-                   twin->name);
-  }
-  return subjects;
+  return SortedWithoutTwins(std::move(subjects));
 }
 
 Result<std::vector<Subject>> Store::Candidates(const Reference& reference) const {
-  WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> subjects, Subjects());
-  return Matching(subjects, reference);
+  std::vector<Subject> matches;
+  WEIR_ASSIGN_OR_RETURN(auto paths, files_->Search(Table::kSubjects, NameKey(reference.subject)));
+  if (paths.empty()) {
+    // One that cannot be read may be the one that is meant, and reading it says why not.
+    WEIR_ASSIGN_OR_RETURN(paths, files_->Search(Table::kSubjects, kUnreadableKey));
+  }
+  for (const std::string& path : paths) {
+    WEIR_ASSIGN_OR_RETURN(const Listing listing, files_->List(FolderOf(path)));
+    std::vector<int> versions = VersionsIn(listing);
+    if (versions.empty()) continue;
+    WEIR_ASSIGN_OR_RETURN(Subject subject,
+                          ReadSubject(*files_, FolderOf(path), std::move(versions)));
+    if (subject.name == reference.subject &&
+        subject.context == reference.context.value_or(subject.context)) {
+      matches.push_back(std::move(subject));
+    }
+  }
+  return SortedWithoutTwins(std::move(matches));
 }
 
 Result<Version> Store::Resolve(const Reference& reference) const {
-  WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> subjects, Subjects());
-  const std::vector<Subject> matches = Matching(subjects, reference);
-  if (matches.empty()) return UnknownSubject(subjects, reference);
+  WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> matches, Candidates(reference));
+  if (matches.empty()) {
+    WEIR_ASSIGN_OR_RETURN(const std::vector<Subject> subjects, Subjects());
+    return UnknownSubject(subjects, reference);
+  }
   if (matches.size() > 1) return Ambiguous(matches);
-  return Read(matches.front(), reference.version.value_or(matches.front().versions.back()));
+  return Read(matches.front(), reference.version.value_or(matches.front().Latest()));
 }
 
 Result<Version> Store::Read(const Subject& subject, int number) const {
@@ -200,19 +238,18 @@ Result<Version> Store::Read(const Subject& subject, int number) const {
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, files_->Read(version.path));
   WEIR_ASSIGN_OR_RETURN(version.text, In(version.path, DecodeText(bytes)));
   LayOver(subject.settings, version.metadata);
+  version.metadata.Set(kModeKey, subject.mode);
   return version;
 }
 
-Result<std::optional<Reference>> Store::FirstHolder(const Content& content) const {
-  return FindHolder(*files_, content);
+Result<Json> Store::SettingsOf(const Scope& scope) const { return files_->SettingsOf(scope); }
+
+Result<Json> Store::Setting(const Scope& scope, std::string_view key) const {
+  return FindSetting(*files_, scope, key);
 }
 
-Result<IdRecord> Store::FindId(int id, std::string_view context) const {
-  for (const std::string_view scope : {context, std::string_view()}) {
-    Result<IdRecord> record = IdAt(IdPath(id, scope));
-    if (record || record.error().kind != ErrorKind::kNotFound) return record;
-  }
-  return Fail(ErrorKind::kNotFound, "the store has no schema with the id {}", id);
+std::string Store::commit() const {
+  return files_->commit() != nullptr ? git_oid_tostr_s(git_commit_id(files_->commit())) : "";
 }
 
 Result<std::string> Store::File(const std::string& path) const { return files_->Read(path); }

@@ -11,6 +11,7 @@
 #include "base/result.h"
 #include "config/config.h"
 #include "store/reference.h"
+#include "store/scopes.h"
 
 namespace weir::store {
 
@@ -20,12 +21,16 @@ inline constexpr std::string_view kDefaultMode = "BACKWARD";
 // Keys of subject.json, each a list of version numbers.
 inline constexpr std::string_view kArchivedVersions = "archivedVersions";
 inline constexpr std::string_view kDeletedVersions = "deletedVersions";
+// Those of the deleted versions that the registry protocol no longer knows, even by id.
+inline constexpr std::string_view kPurgedVersions = "purgedVersions";
+// In subject.json, or else, for a Kafka subject, in registry.json.
+inline constexpr std::string_view kModeKey = "compatibilityMode";
 
 struct Subject {
   std::string context;
   std::string name;
   std::string platform;
-  std::string mode;           // a registry's compatibility mode, as subject.json spells it
+  std::string mode;           // a registry's compatibility mode: its own, or one that it inherits
   std::string folder;         // from the root of the repository
   std::vector<int> versions;  // ascending; empty only if the subject is not stored yet
   Json settings;              // all of subject.json
@@ -33,6 +38,10 @@ struct Subject {
   // Those that are neither archived nor deleted, ascending. The others still resolve by number
   // and by id, but no new version answers to them.
   std::vector<int> LiveVersions() const;
+  // Whether the list of subject.json that has this key holds the version.
+  bool Has(std::string_view flag, int version) const;
+  // The highest version that is not deleted, or else the highest. There must be one.
+  int Latest() const;
 
   // With its context, unless that is the default one or the platform's own.
   std::string DisplayName() const;
@@ -68,6 +77,14 @@ struct IdRecord {
   std::string path;
   Reference holder;  // the first version that had the id
   std::string hash;
+
+  int id() const;
+  bool is_global() const;
+};
+
+struct Author {
+  std::string name;
+  std::string email;
 };
 
 struct Listing {
@@ -76,7 +93,7 @@ struct Listing {
 };
 
 // The store as it was committed when it was opened: edits in the working tree do not show, and
-// neither do later commits. For use by one thread at a time.
+// neither do later commits. Threads may share one that belongs to no writer.
 class Store {
  public:
   // Opens the store that encloses `folder`; if that is empty, the one that encloses the current
@@ -104,8 +121,26 @@ class Store {
 
   Result<Version> Read(const Subject& subject, int number) const;
 
-  // The version that first held `content`, if any does.
-  Result<std::optional<Reference>> FirstHolder(const Content& content) const;
+  // The version that first held `content`, if any does; with a context, under an id of use there.
+  Result<std::optional<Reference>> FirstHolder(const Content& content,
+                                               std::optional<std::string_view> context = {}) const;
+
+  // The ids whose hash starts with `hash`, which has at least 32 digits. Only an import makes there
+  // be several. With a context, those that resolve in it; the one that it prefers is first.
+  Result<std::vector<IdRecord>> IdsOf(std::string_view hash,
+                                      std::optional<std::string_view> context = {}) const;
+
+  // Every version that has the id, and every one that refers to `target`, deleted or not.
+  Result<std::vector<Version>> Holders(const IdRecord& id) const;
+  Result<std::vector<Version>> Referrers(const Reference& target) const;
+
+  // What registry.json says of exactly that scope; null if nothing.
+  Result<Json> SettingsOf(const Scope& scope) const;
+  // The value of `key` in the narrowest scope that has it; null if none has.
+  Result<Json> Setting(const Scope& scope, std::string_view key) const;
+
+  // Empty if there is no commit yet.
+  std::string commit() const;
 
   // An id that was imported into `context`, or else a global one. kNotFound if nobody has it.
   Result<IdRecord> FindId(int id, std::string_view context = {}) const;
@@ -121,6 +156,8 @@ class Store {
 
  private:
   friend class Writer;
+
+  Result<std::vector<Version>> VersionsWithKey(std::string_view key) const;
 
   std::shared_ptr<Snapshot> files_;
 };

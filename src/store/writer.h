@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "base/json.h"
@@ -13,6 +14,10 @@
 
 namespace weir::store {
 
+namespace git {
+class Repository;
+}
+
 struct NewVersion {
   std::string format;                       // as --from spells it
   std::string text;                         // a valid schema, in UTF-8
@@ -20,12 +25,19 @@ struct NewVersion {
   std::optional<std::string> derived_avro;  // a table's schema.avsc
   Json metadata;                            // keys to set in metadata.json
   std::vector<Dependency> dependencies;     // by name
+
+  // If absent, the one after the highest. A subject's numbers may have gaps, and these be filled.
+  std::optional<int> number;
+  // The id that a registry gave it. In a named context it resolves only there.
+  std::optional<int> imported_id;
+  // One from Writer::ReserveIds, for content that has no id yet.
+  std::optional<int> reserved_id;
 };
 
 // Called between the steps of a commit, so that tests can fail or die at each.
 using FaultHook = std::function<Status()>;
 
-// A branch that is not checked out.
+// A branch that is not checked out, as is none in a bare repository.
 struct Aside {
   std::string name;
   bool is_new = false;
@@ -54,6 +66,9 @@ class Writer {
   // Includes this writer's changes.
   const Store& store() const { return store_; }
 
+  // Of the commit, and of the versions that are appended from now on.
+  void SetAuthor(Author author);
+
   // The same as a change to the commit that the writer started from.
   Result<Change> AsChange() const;
 
@@ -65,10 +80,16 @@ class Writer {
   Status RequireClean(const Subject& subject) const;
 
   void SetMode(Subject& subject, std::string_view mode);
-  // Sets a key of subject.json.
+  // Sets a key of subject.json; null removes it.
   void SetSetting(Subject& subject, std::string_view key, Json value);
+  // The same for registry.json.
+  Status SetSetting(const Scope& scope, std::string_view key, Json value);
+
+  // Sets the next `count` ids aside, and returns the first. No version gets one unless it asks.
+  Result<int> ReserveIds(int count, const std::string& note);
 
   // Appends a version. Whether it is compatible, or new at all, is the caller's to judge.
+  // kConflict, with nothing changed, if its number is taken, or its id is by other content.
   Result<Version> Append(Subject& subject, const NewVersion& version);
 
   // For files that are no part of a released version.
@@ -80,15 +101,21 @@ class Writer {
                                             const FaultHook& hook = {}) &&;
 
  private:
+  friend class LiveStore;
+
   Writer(FileLock lock, Store store) : lock_(std::move(lock)), store_(std::move(store)) {}
 
-  static Result<Writer> Lock(const std::filesystem::path& root);
+  static Result<Writer> Lock(std::shared_ptr<git::Repository> repository);
 
-  Status TurnTo(const std::string& branch);
+  // `start` is the reference at which the branch starts if it is new.
+  Status TurnTo(const std::string& branch, const std::string& start = "HEAD");
+
+  Result<int> TakeId(const NewVersion& version, const Reference& holder);
 
   FileLock lock_;
   Store store_;
   std::optional<Aside> aside_;
+  mutable std::set<std::string> clean_folders_;
 };
 
 }  // namespace weir::store

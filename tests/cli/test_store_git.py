@@ -206,12 +206,14 @@ def test_works_in_a_packed_repository_with_windows_line_ends_and_a_linked_worktr
     store.assert_sound()
 
 
-def test_a_bare_clone_can_be_read(store):
+def test_a_bare_clone_can_be_read_and_written(store):
     store.add("s", A)
     store.git("clone", "--bare", ".", "../bare")
     store.root = store.folder / "bare"
     assert store.json("show", "s")["schemaId"] == 10001
-    assert "bare repository" in store.weir("init", status=2).stderr
+    assert store.add("s", AB)["version"] == 2
+    store.git("fsck", "--strict")
+    assert store.commits() == 3
 
 
 def test_a_slip_in_weir_yaml_stops_every_command(store):
