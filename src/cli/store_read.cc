@@ -1,9 +1,12 @@
 // list and show.
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/store_commands.h"
 #include "cli/store_option.h"
 #include "hub/browse_store.h"
+#include "hub/find_id.h"
 
 namespace weir::cli {
 namespace {
@@ -65,6 +68,9 @@ std::string ShowText(const store::Version& version) {
   if (const Json& location = version.metadata["sourceInfo"]["location"]; location.is_string()) {
     rows.push_back({"source", location.text()});
   }
+  if (!std::ranges::contains(subject.LiveVersions(), version.number)) {
+    rows.push_back({"state", "archived or deleted"});
+  }
   for (const auto& [name, target] : version.dependencies) {
     const bool is_near = target.context == subject.context;
     rows.push_back({"uses", Format("{} from {}", name,
@@ -88,9 +94,17 @@ Result<Outcome> RunList(const Arguments& arguments) {
   return Outcome::kFine;
 }
 
+Result<store::Version> ChosenVersion(const Arguments& arguments) {
+  const std::string store = arguments.Value("--store");
+  if (arguments.Has("SUBJECT") == arguments.Has("--id")) return Invalid("give SUBJECT or --id");
+  if (arguments.Has("SUBJECT")) return hub::FindVersion(store, arguments.Value("SUBJECT"));
+  const std::optional<int> id = store::ParsePositive(arguments.Value("--id"));
+  if (!id) return Invalid("--id: '{}' is no schema id", arguments.Value("--id"));
+  return hub::FindVersionById(store, *id);
+}
+
 Result<Outcome> RunShow(const Arguments& arguments) {
-  WEIR_ASSIGN_OR_RETURN(const store::Version version,
-                        hub::FindVersion(arguments.Value("--store"), arguments.Value("SUBJECT")));
+  WEIR_ASSIGN_OR_RETURN(const store::Version version, ChosenVersion(arguments));
   if (WantsText(arguments)) {
     Print(ShowText(version));
   } else {
@@ -114,7 +128,8 @@ Command ShowCommand() {
       .name = "show",
       .summary = "Show a stored version and its schema",
       .example = "weir show orders-value@2",
-      .options = {{.name = "SUBJECT", .help = "[:.context:]subject[@version]", .required = true},
+      .options = {{.name = "SUBJECT", .help = "[:.context:]subject[@version]"},
+                  {.name = "--id", .help = "Instead, the version that first had this schema id"},
                   StoreOption(),
                   FormatOption()},
       .run = RunShow};

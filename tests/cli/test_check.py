@@ -70,6 +70,9 @@ def test_an_imported_tables_break_is_a_warning(tmp_path):
         schema = {"type": "struct", "schema-id": 0}
         schema["fields"] = [{"id": 1, "name": "a", "required": True, "type": kind}]
         metadata = {"format-version": 2, "table-uuid": "u", "location": "/lake/t"}
+        metadata |= {"last-updated-ms": 0, "last-column-id": 1, "last-sequence-number": 0}
+        metadata |= {"partition-specs": [], "default-spec-id": 0, "last-partition-id": 999}
+        metadata |= {"sort-orders": [], "default-sort-order-id": 0}
         return store.file(
             metadata | {"current-schema-id": 0, "schemas": [schema]}, "t.metadata.json"
         )
@@ -152,6 +155,16 @@ def test_a_fault_is_found_alike_saved_staged_and_committed(store, how, rule):
     assert rule in staged
     store.commit()
     assert store.errors() == staged
+
+
+def test_a_branch_cannot_hide_an_id_that_a_context_uses(store):
+    store.add(":.eu:a", V1, "--branch", "main")
+    store.add(":.eu:b", V2)
+    store.write("SCHEMASTORE/ids/contexts/eu/10/10001", store.read("SCHEMASTORE/ids/10/10002"))
+    store.git("rm", "SCHEMASTORE/ids/10/10002")
+    store.edit("SCHEMASTORE/kafka/eu/b/v1/metadata.json", schemaId=10001)
+    store.commit()
+    assert store.errors() == ["id_clash"]
 
 
 def test_findings_name_file_line_and_cause(store):

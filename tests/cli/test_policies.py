@@ -172,7 +172,7 @@ def test_a_contracts_edit_is_judged(contracted, ssn, rule):
 def test_a_contract_that_is_moved_away_is_removed(contracted):
     contracted.git("mv", PEOPLE, "contracts/other.odcs.yaml")
     contracted.commit()
-    assert contracted.errors() == ["contract_misnamed", "contract_removed"]
+    assert contracted.errors() == ["contract_misnamed", "contract_removed", "protection_removed"]
 
 
 def test_a_table_that_leaves_its_contract_behind_is_found(contracted):

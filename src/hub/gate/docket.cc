@@ -58,6 +58,8 @@ Docket Docket::Of(const std::vector<store::FileChange>& files) {
       docket.settings = file;
     } else if (IsUnder(file.path, store::kContractFolder)) {
       SortContractFile(file, docket);
+    } else if (IsUnder(file.path, store::kReservedIdFolder)) {
+      if (file.clashes || file.kind != store::FileChange::Kind::kAdded) docket.ids.push_back(file);
     } else if (IsUnder(file.path, store::kIdFolder)) {
       if (store::ParsePositive(FileName(file.path))) docket.ids.push_back(file);
     } else if (IsUnder(file.path, store::kSchemaRoot) && !IsUnder(file.path, store::kGraphFolder)) {

@@ -60,13 +60,12 @@ Status JudgeFiles(Hearing& hearing) {
   if (docket.settings) WEIR_RETURN_IF_ERROR(JudgeSettings(hearing, *docket.settings));
   for (const store::FileChange& file : docket.strays) JudgeStray(hearing, file);
   for (const store::FileChange& file : all.strays) JudgeStray(hearing, file);
-  WEIR_RETURN_IF_ERROR(JudgeIdFiles(hearing, docket.ids, all.ids));
   Contracts contracts(hearing);
   WEIR_RETURN_IF_ERROR(contracts.JudgeFiles(docket.contracts, all.contracts));
   for (const auto& [folder, files] : docket.subjects) {
     WEIR_RETURN_IF_ERROR(JudgeSubject(hearing, contracts, folder, files));
   }
-  return {};
+  return JudgeIdFiles(hearing, docket.ids, all.ids);
 }
 
 // By file, each once: a contract, for one, is reached from its own side and from its table's.

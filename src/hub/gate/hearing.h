@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -78,6 +79,9 @@ class Hearing {
   const std::shared_ptr<const Governance> governance;
   policy::Ruling ruling;
   std::vector<Pending> pending;
+  // The id of each version that has come up, by its full name; 0 if it is objected to instead.
+  std::map<std::string, int> ids;
+  std::set<std::string> clashing;  // the change's versions whose numbers the base has
 };
 
 // Judges the change; see JudgeChange.

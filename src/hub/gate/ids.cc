@@ -43,20 +43,41 @@ Status JudgeHolder(Hearing& hearing, const std::string& path) {
                    Format("This file belongs at {}.", store::IdPath(id)));
     return {};
   }
-  const auto holds = [&](const store::Store& side) {
-    const Result<store::Version> holder = side.Resolve(record->holder);
-    // A holder that cannot be read has an objection of its own.
-    return holder ? holder->id == id : holder.error().kind != ErrorKind::kNotFound;
-  };
-  // So has one that clashes, and is for that reason only in the head.
-  if (holds(store) || holds(hearing.change.head)) return {};
+  const std::string holder = store::ToString(record->holder);
+  const auto held = hearing.ids.find(holder);
+  if (hearing.clashing.contains(holder)) return {};
+  if (held != hearing.ids.end() && (held->second == id || held->second == 0)) return {};
   hearing.Object(HolderOf(*record), kIdMismatch,
-                 Format("It names {}, which does not have this id; {}.",
-                        store::ToString(record->holder), kMend));
+                 Format("It names {}, which did not come with this id; {}.", holder, kMend));
   return {};
 }
 
+// An id that is imported into a context hides the global one there.
+Result<bool> HidesAnIdInUse(const store::Change& change, const store::IdRecord& record) {
+  const Result<store::IdRecord> global = change.base.FindId(record.id());
+  if (record.is_global() || !global || global->hash == record.hash) return false;
+  WEIR_ASSIGN_OR_RETURN(const auto holders, change.base.Holders(*global));
+  return std::ranges::any_of(holders, [&](const store::Version& holder) {
+    return holder.subject.context == record.holder.context;
+  });
+}
+
+Status JudgeNewId(Hearing& hearing, const store::FileChange& file) {
+  if (file.clashes) return JudgeClash(hearing, file.path);
+  if (const Result<store::IdRecord> record = hearing.change.proposed.IdAt(file.path)) {
+    WEIR_ASSIGN_OR_RETURN(const bool hides, HidesAnIdInUse(hearing.change, *record));
+    if (hides || IsReservedMeanwhile(hearing.change, *record))
+      return JudgeClash(hearing, file.path);
+  }
+  return JudgeHolder(hearing, file.path);
+}
+
 }  // namespace
+
+bool IsReservedMeanwhile(const store::Change& change, const store::IdRecord& record) {
+  const std::string note = store::ReservedIdPath(record.id());
+  return record.is_global() && change.base.File(note) && !change.head.File(note);
+}
 
 Status JudgeIdFiles(Hearing& hearing, const std::vector<store::FileChange>& changed,
                     const std::vector<store::FileChange>& others) {
@@ -65,8 +86,7 @@ Status JudgeIdFiles(Hearing& hearing, const std::vector<store::FileChange>& chan
       hearing.Object({.file = file.path}, kIdChanged,
                      "An id's file is never edited or removed, as messages carry the id for ever.");
     } else {
-      WEIR_RETURN_IF_ERROR(file.clashes ? JudgeClash(hearing, file.path)
-                                        : JudgeHolder(hearing, file.path));
+      WEIR_RETURN_IF_ERROR(JudgeNewId(hearing, file));
     }
   }
   for (const store::FileChange& file : others)

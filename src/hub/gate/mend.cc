@@ -113,7 +113,7 @@ class Mender {
     const Result<store::IdRecord> taken =
         own ? sketch_.store().IdAt(own->path) : sketch_.store().FindId(version.id, context);
     if (taken) return taken->hash == hash;
-    if (!own || own->hash != hash ||
+    if (!own || own->hash != hash || IsReservedMeanwhile(change_, *own) ||
         own->holder != store::Reference{context, version.subject.name, version.number}) {
       return false;
     }

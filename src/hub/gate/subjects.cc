@@ -49,6 +49,7 @@ Result<std::vector<int>> NewVersions(Hearing& hearing, const std::string& folder
     const Place place = Place::Of(*released, number, changes.back().path);
     WEIR_ASSIGN_OR_RETURN(const bool was_released, HasVersion(hearing.change.fork, folder, number));
     if (!was_released) {
+      hearing.clashing.insert(store::ToString({released->context, released->name, number}));
       hearing.Object(place, kVersionClash,
                      Format("The base is at v{}; run 'weir check --fix' to renumber the branch's.",
                             released->versions.back()));

@@ -28,6 +28,8 @@ std::string Versions::MetadataFile(int number) const {
 Result<const Parsed*> Versions::Open(int number) {
   if (!opened_.contains(number)) {
     WEIR_ASSIGN_OR_RETURN(opened_[number], Read(number));
+    hearing_.ids[store::ToString({subject_.context, subject_.name, number})] =
+        opened_[number] ? opened_[number]->version.id : 0;
   }
   const std::optional<Parsed>& parsed = opened_[number];
   return parsed ? &*parsed : nullptr;
