@@ -63,7 +63,7 @@ Json::~Json() = default;
 
 Json::Json(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
 Json::Json(const char* text) : Json(Kind::kString, text) {}
-Json::Json(std::string_view text) : Json(Kind::kString, std::string(text)) {}
+Json::Json(std::string_view text) : kind_(Kind::kString), text_(text) {}
 Json::Json(std::string text) : Json(Kind::kString, std::move(text)) {}
 
 Json Json::Number(std::string text) { return {Kind::kNumber, std::move(text)}; }
@@ -74,7 +74,11 @@ Json Json::Array(std::vector<Json> items) {
   return array;
 }
 
-Json Json::Object() { return {Kind::kObject, {}}; }
+Json Json::Object() {
+  Json object;
+  object.kind_ = Kind::kObject;
+  return object;
+}
 
 Json Json::Object(std::vector<Member> members) {
   Json object = Object();
@@ -101,8 +105,12 @@ std::optional<int64_t> Json::AsInt() const {
 }
 
 const Json* Json::Find(std::string_view key) const {
-  const auto member = std::ranges::find(members_, key, &Member::key);
-  return member == members_.end() ? nullptr : &member->value;
+  // The first byte spares most keys of the same length a call to memcmp.
+  const char first = key.empty() ? '\0' : key.front();
+  for (const Member& member : members_) {
+    if (member.key[0] == first && member.key == key) return &member.value;
+  }
+  return nullptr;
 }
 
 const Json& Json::operator[](std::string_view key) const {

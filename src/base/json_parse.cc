@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/json_builder.h"
+#include "base/json_scan.h"
 
 namespace weir {
 namespace {
@@ -96,6 +97,7 @@ class Events final : public nlohmann::json_sax<nlohmann::json> {
 }  // namespace
 
 Result<Json> ParseJson(std::string_view text, JsonOptions options) {
+  if (std::optional<Json> plain = ScanPlainJson(text)) return *std::move(plain);
   // The library would take a NUL for the end of the input.
   if (const size_t nul = text.find('\0'); nul != std::string_view::npos) {
     return Invalid("line {}: not valid JSON: a NUL byte; save the file as UTF-8",

@@ -14,7 +14,7 @@ namespace weir::avro {
 using Origins = std::unordered_map<std::string, std::string>;
 
 // A logical type's carrier is the type beneath it, with all the attributes that the source gave.
-Result<Reading> Read(const Json& source, const Origins& origins = {});
+Result<Reading> Read(Json source, const Origins& origins = {});
 
 Result<Conversion> Write(const Schema& schema, const WriteOptions& options);
 

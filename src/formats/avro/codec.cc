@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "base/json_scan.h"
 #include "formats/avro/avro.h"
 #include "formats/avro/container.h"
 #include "formats/avro/idl.h"
@@ -86,9 +87,21 @@ Result<Reading> ReadUnit(const Json& unit, const std::string& file, Importer& im
   return main;
 }
 
+// The usual file, a valid schema that stands alone. A tree of its own need not be copied into the
+// Reading, as the input's would.
+std::optional<Reading> ReadPlainSchema(Input& input) {
+  if (!input.Text() || input.HasSuffix(".avdl")) return std::nullopt;
+  std::optional<Json> tree = ScanPlainJson(*input.Text());
+  if (!tree || IsProtocol(*tree)) return std::nullopt;
+  Result<Reading> reading = Read(*std::move(tree));
+  if (!reading) return std::nullopt;
+  return *std::move(reading);
+}
+
 Result<Reading> ReadInput(Input& input, const ReadContext& context) {
   if (input.bytes().starts_with(kContainerMagic)) return ReadContainer(input.bytes());
   if (input.bytes().starts_with(kSingleObjectMagic)) return RefuseSingleObject(input.bytes());
+  if (std::optional<Reading> plain = ReadPlainSchema(input)) return *std::move(plain);
   if (!IsIdl(input) && input.Tree() && !IsProtocol(*input.Tree())) {
     return ReadSchemaJson(*input.Tree(), input.name(), context.importer);
   }

@@ -1,16 +1,24 @@
 #include "formats/avro/names.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <vector>
 
 namespace weir::avro {
 namespace {
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-bool IsNameCharacter(char c) {
+constexpr bool IsNameCharacter(char c) {
   return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
+
+constexpr auto kMayBeInName = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 256; ++c) table[c] = c >= 0x80 || IsNameCharacter(static_cast<char>(c));
+  return table;
+}();
 
 }  // namespace
 
@@ -23,13 +31,22 @@ const std::map<std::string_view, TypePtr>& Primitives() {
   return kTypes;
 }
 
+const TypePtr* FindPrimitive(std::string_view name) {
+  static const std::vector<std::pair<std::string_view, TypePtr>> kTypes(Primitives().begin(),
+                                                                        Primitives().end());
+  for (const auto& [word, type] : kTypes) {
+    if (name.starts_with(word.front()) && name == word) return &type;
+  }
+  return nullptr;
+}
+
 bool IsNamedKind(std::string_view kind) {
   return kind == "record" || kind == "error" || kind == "enum" || kind == "fixed";
 }
 
 bool IsName(std::string_view name) {
   return !name.empty() && !IsDigit(name[0]) &&
-         std::ranges::all_of(name, [](char c) { return IsNameCharacter(c) || (c & 0x80) != 0; });
+         std::ranges::all_of(name, [](unsigned char c) { return kMayBeInName[c]; });
 }
 
 std::string MakeName(std::string_view name) {
@@ -48,7 +65,10 @@ std::string_view NamespaceOf(std::string_view full_name) {
 std::string Qualify(std::string_view name, std::string_view space) {
   if (name.starts_with('.')) return std::string(name.substr(1));
   if (name.contains('.') || space.empty()) return std::string(name);
-  return std::string(space).append(".").append(name);
+  std::string full_name;
+  full_name.reserve(space.size() + 1 + name.size());
+  full_name.append(space).append(1, '.').append(name);
+  return full_name;
 }
 
 std::string DefinedName(const Json& definition, std::string_view space) {

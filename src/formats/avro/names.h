@@ -11,6 +11,7 @@ namespace weir::avro {
 
 // By name: "int".
 const std::map<std::string_view, TypePtr>& Primitives();
+const TypePtr* FindPrimitive(std::string_view name);
 bool IsNamedKind(std::string_view kind);  // record, error, enum or fixed
 
 // As in Avro's Java library, letters beyond ASCII pass.
