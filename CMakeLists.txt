@@ -39,5 +39,6 @@ foreach(folder IN ITEMS
   endif()
 endforeach()
 
+add_subdirectory(bench)
 add_subdirectory(tests/unit)
 add_subdirectory(tests/fuzz)

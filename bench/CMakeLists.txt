@@ -1,0 +1,2 @@
+add_executable(weir_bench_compare EXCLUDE_FROM_ALL compare_pairs.cc)
+target_link_libraries(weir_bench_compare PRIVATE weir_compare)
