@@ -117,8 +117,8 @@ std::optional<Witness> FindAvroWitness(const Schema& old_schema, const Schema& n
   const Dialect dialect = Dialect::Between(old_schema, new_schema, naming);
   const Schema& writer = Sides<Schema>{&old_schema, &new_schema}.Writer(direction);
   const bool has_parts = !old_schema.parts.empty() || !new_schema.parts.empty();
-  const StructType before = PartsOf(old_schema);
-  const StructType after = PartsOf(new_schema);
+  const StructType before = PartsOf(old_schema, new_schema);
+  const StructType after = PartsOf(new_schema, old_schema);
   const std::vector<Sides<Field>> roots =
       has_parts ? PairParts({&before, &after}, dialect)
                 : std::vector<Sides<Field>>{{&old_schema.root, &new_schema.root}};

@@ -64,6 +64,11 @@ bool KeepsStep(const Field& writer, const std::optional<Json>& wanted) {
   return std::abs(times - std::round(times)) < 1e-12L * times;
 }
 
+bool HasValueRules(const Constraints& rules) {
+  return rules.min_length || !rules.pattern.empty() || rules.minimum || rules.maximum ||
+         rules.multiple_of || rules.min_items || rules.max_items || rules.unique_items;
+}
+
 Json AllRules(const Constraints& constraints, Dialect dialect) {
   Constraints stated = constraints;
   if (!dialect.has_keys) {
@@ -124,6 +129,7 @@ std::optional<int64_t> LongestValue(const Field& field) {
 std::optional<std::string> FirstUnkeptRule(const Field& reader, const Field& writer) {
   const Constraints& wanted = reader.constraints;
   const Constraints& given = writer.constraints;
+  if (!HasValueRules(wanted)) return std::nullopt;
   Constraints unkept;
   if (wanted.min_length > given.min_length.value_or(0)) {
     unkept.min_length = wanted.min_length;

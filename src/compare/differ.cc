@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/limits.h"
 #include "compare/change.h"
@@ -28,7 +27,9 @@ class Differ {
         new_(new_schema),
         dialect_(Dialect::Between(old_schema, new_schema, naming)),
         changes_(old_schema, new_schema, dialect_),
-        referee_(old_schema, new_schema, naming, result_) {}
+        referee_(old_schema, new_schema, naming, result_) {
+    result_.fields.reserve(8 * new_schema.named_types.size());
+  }
 
   Result<Comparison> Roots(Flow flow) && {
     const Sides<Field> roots{&old_.root, &new_.root};
@@ -38,8 +39,8 @@ class Differ {
   }
 
   Result<Comparison> Parts(Flow flow) && {
-    const StructType before = PartsOf(old_);
-    const StructType after = PartsOf(new_);
+    const StructType before = PartsOf(old_, new_);
+    const StructType after = PartsOf(new_, old_);
     const std::vector<Sides<Field>> pairs = PairParts({&before, &after}, dialect_);
     result_.fields.push_back({.always_listed = false});
     for (const Sides<Field> parts : pairs) {
@@ -99,9 +100,11 @@ class Differ {
   }
 
   void DiffBranches(Sides<Field> fields, size_t row, Flow flow) {
-    std::unordered_set<const Type*> opened_old;
-    std::unordered_set<const Type*> opened_new;
-    for (const Sides<Type> branches : CommonBranches(fields)) {
+    std::vector<const Type*> opened_old;
+    std::vector<const Type*> opened_new;
+    const std::vector<Sides<Type>> common = CommonBranches(fields);
+    const Place place = common.empty() ? Place() : PlaceOf(row);
+    for (const Sides<Type> branches : common) {
       const Sides<Type> inner{&old_.Resolve(*branches.before), &new_.Resolve(*branches.after)};
       if (!CanOpen(inner)) continue;
       // A branch that any of the reader's can take breaks nothing, whatever its namesake does.
@@ -112,15 +115,17 @@ class Differ {
             !referee_.Takes(direction, fields.Reader(direction), branches.Writer(direction));
       }
       const std::string name = BranchName(*inner.after);
-      FieldDiff branch = Member(PlaceOf(row), name, name);
+      FieldDiff branch = Member(place, name, name);
       Open(inner, row, {std::move(branch.path), std::move(branch.old_path)}, failing);
-      opened_old.insert(branches.before);
-      opened_new.insert(branches.after);
+      opened_old.push_back(branches.before);
+      opened_new.push_back(branches.after);
     }
     for (const Direction direction : kDirections) {
       if (!Flows(flow, direction)) continue;
+      std::vector<const Type*>& opened = direction == kBackward ? opened_old : opened_new;
+      std::ranges::sort(opened);
       for (const TypePtr& branch : Branches(fields.Writer(direction))) {
-        if ((direction == kBackward ? opened_old : opened_new).contains(branch.get())) continue;
+        if (std::ranges::binary_search(opened, branch.get())) continue;
         referee_.CheckBranch(row, direction, fields.Reader(direction), *branch);
       }
     }

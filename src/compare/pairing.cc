@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/name_style.h"
@@ -99,6 +101,21 @@ class Matcher {
   Sources& sources_;
 };
 
+// How many fields are the same from the start. Most versions only append, which takes no search.
+size_t CommonStart(const StructType& a, const StructType& b, Dialect dialect) {
+  const auto same = [dialect](const Field& x, const Field& y) {
+    return x.name == y.name && (!dialect.ids_decide || x.id == y.id);
+  };
+  return std::ranges::mismatch(a.fields, b.fields, same).in1 - a.fields.begin();
+}
+
+// Whether any of the reader's fields after the common start may have a source.
+bool NeedsSearch(const StructType& reader, const StructType& writer, size_t same) {
+  return std::ranges::any_of(std::span(reader.fields).subspan(same), [&](const Field& field) {
+    return same < writer.fields.size() || !field.aliases.empty();
+  });
+}
+
 // The pairs in which `old_of` has each of NEW's fields, then OLD's that it leaves over.
 std::vector<Sides<Field>> InOrder(Sides<StructType> structs, const Sources& old_of) {
   std::vector<Sides<Field>> pairs;
@@ -162,28 +179,27 @@ std::string NameKey(const std::string& name, Naming naming) {
 
 Sources SourcesOf(const StructType& reader, const StructType& writer, Dialect dialect) {
   Sources sources(reader.fields.size());
-  // Most versions only append fields, which takes no search.
-  size_t same = 0;
-  for (; same < sources.size() && same < writer.fields.size(); ++same) {
-    const Field& written = writer.fields[same];
-    if (reader.fields[same].name != written.name) break;
-    if (dialect.ids_decide && reader.fields[same].id != written.id) break;
-    sources[same] = &written;
-  }
-  const auto may_match = [&](const Field& field) {
-    return same < writer.fields.size() || !field.aliases.empty();
-  };
-  if (std::ranges::any_of(std::span(reader.fields).subspan(same), may_match)) {
-    Matcher(reader, writer, dialect, sources).Run();
-  }
+  const size_t same = CommonStart(reader, writer, dialect);
+  for (size_t i = 0; i < same; ++i) sources[i] = &writer.fields[i];
+  if (NeedsSearch(reader, writer, same)) Matcher(reader, writer, dialect, sources).Run();
   return sources;
 }
 
 std::vector<FieldPair> PairUp(Sides<StructType> structs, Dialect dialect) {
+  const StructType& before = *structs.before;
+  const StructType& after = *structs.after;
+  std::vector<FieldPair> pairs;
+  pairs.reserve(after.fields.size());
+  const size_t same = CommonStart(after, before, dialect);
+  if (same == before.fields.size() && !NeedsSearch(after, before, same)) {
+    for (size_t i = 0; i < after.fields.size(); ++i) {
+      const Sides<Field> fields{i < same ? &before.fields[i] : nullptr, &after.fields[i]};
+      pairs.push_back({fields, i < same ? fields : Sides<Field>()});
+    }
+    return pairs;
+  }
   const Sources backward = SourcesOf(*structs.after, *structs.before, dialect);
   const Sources forward = SourcesOf(*structs.before, *structs.after, dialect);
-  std::vector<FieldPair> pairs;
-  pairs.reserve(backward.size());
   for (const Sides<Field> fields :
        InOrder(structs, OneToOne(structs, backward, forward, dialect))) {
     Sides<Field>& sources = pairs.emplace_back(fields).sources;
@@ -193,12 +209,21 @@ std::vector<FieldPair> PairUp(Sides<StructType> structs, Dialect dialect) {
   return pairs;
 }
 
-StructType PartsOf(const Schema& schema) {
+StructType PartsOf(const Schema& schema, const Schema& other) {
   StructType parts;
-  if (schema.parts.empty()) parts.fields.emplace_back(schema.root).name = schema.name;
-  for (const std::string& name : schema.parts) {
-    parts.fields.push_back({.name = name, .type = schema.named_types.at(name)});
+  std::unordered_set<std::string_view> listed;
+  if (schema.parts.empty()) {
+    parts.fields.emplace_back(schema.root).name = schema.name;
+    listed.insert(schema.name);
   }
+  const auto add = [&](const std::string& name) {
+    const auto type = schema.named_types.find(name);
+    if (type == schema.named_types.end() || !listed.insert(name).second) return;
+    parts.fields.push_back({.name = name, .type = type->second});
+  };
+  std::ranges::for_each(schema.parts, add);
+  std::ranges::for_each(other.parts, add);
+  add(other.name);
   return parts;
 }
 

@@ -27,8 +27,9 @@ struct FieldPair {
 // Every field of either side once: NEW's in their order, then those that were removed.
 std::vector<FieldPair> PairUp(Sides<StructType> structs, Dialect dialect);
 
-// The tables or types of a file as fields, named by their keys in Schema::parts.
-StructType PartsOf(const Schema& schema);
+// The tables or types of a file as fields, named by their keys in Schema::parts. Then come those
+// that `other` lists, and this file only nests or imports.
+StructType PartsOf(const Schema& schema, const Schema& other);
 // As PairUp, for two results of PartsOf. Between two formats a short name is enough.
 std::vector<Sides<Field>> PairParts(Sides<StructType> parts, Dialect dialect);
 

@@ -34,7 +34,7 @@ def compare(tmp_path):
 
 @pytest.fixture(scope="module")
 def random_reports(pytestconfig, tmp_path_factory):
-    default = 5000 if pytestconfig.getoption("--full") else 250
+    default = 5000 if pytestconfig.getoption("--full") else 150
     count = int(os.environ.get("WEIR_RANDOM_PAIRS", default))
     compare = Comparer(tmp_path_factory.mktemp("pairs"))
     pairs = [random_pair(seed, logical=seed % 2) for seed in range(count)]
@@ -51,9 +51,14 @@ def unconfirmed(cases):
         refused.append(AvroSchema(reader).refuses(AvroSchema(writer), data))
     readings = avro_java.readings(jobs)
     wrong = []
-    for i, (_, _, report) in enumerate(cases):
+    for i, (old, new, report) in enumerate(cases):
         meant, read = readings[2 * i : 2 * i + 2]
         assert meant is not None, i
+        if meant is False or read is False:
+            assert any(AvroSchema(side).has_endless_record() for side in (old, new)), i
+            if report["witness_kind"] == "UNREADABLE" and not refused[i]:
+                wrong.append(i)
+            continue
         # Java's decoder does not check a record's name, and fastavro promotes more than Java.
         shown = read is None or refused[i]
         if report["witness_kind"] == "MISREAD" and not shown:

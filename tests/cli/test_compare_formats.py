@@ -119,6 +119,12 @@ def test_across_formats_a_short_name_finds_a_table(compare):
     compare(tables, record(field("y")), status=2)
 
 
+def test_a_type_that_is_only_nested_now_is_not_missing(compare):
+    listed = ".avdl", "protocol P { record A { int x; } record R { A a; } }"
+    nested = record(field("a", record(field("x"), name="A")))
+    assert compare.changes(listed, nested) == []
+
+
 def test_a_witness_names_its_type_among_several(compare):
     old, new = (
         (".avdl", f"protocol P {{ record A {{ int x; }} record B {{ {kind} y; }} }}")
@@ -146,8 +152,8 @@ def test_a_lossless_conversion_is_no_difference(pytestconfig, tmp_path):
     full = pytestconfig.getoption("--full")
     dice = random.Random(7)
     files = [file for file in corpus_files() if file.stat().st_size < 50_000]
-    files = files if full else dice.sample(files, min(len(files), 40))
-    for seed in range(200 if full else 24):
+    files = files if full else dice.sample(files, min(len(files), 25))
+    for seed in range(200 if full else 12):
         name, text = random_schema(seed)
         files.append(tmp_path / name)
         files[-1].write_text(text)

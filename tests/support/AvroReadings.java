@@ -7,17 +7,18 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
+import org.apache.avro.data.TimeConversions;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.Conversions;
-import org.apache.avro.data.TimeConversions;
 import org.apache.avro.io.DecoderFactory;
 
 /**
  * Each line is a writer's schema, a reader's, and a record in hex. Prints the scalars that the
- * reader finds in it, with logical types applied, or null if it refuses the record.
+ * reader finds in it, with logical types applied, or null if it refuses the record. It
+ * prints false if Avro cannot build a decoder, as for some records that must contain themselves.
  */
 class AvroReadings {
   static void collect(Object value, List<String> scalars) {
@@ -54,6 +55,9 @@ class AvroReadings {
         collect(new GenericDatumReader<>(writer, reader, data).read(null, decoder), scalars);
       } catch (RuntimeException refusal) {
         scalars = null;
+      } catch (StackOverflowError endless) {
+        System.out.println("false");
+        continue;
       }
       System.out.println(json.writeValueAsString(scalars));
     }

@@ -57,6 +57,8 @@ class AvroSchema:
             fastavro.schemaless_reader(io.BytesIO(data), writer.parsed, self.parsed)
         except SchemaResolutionError:
             return True
+        except KeyError as missing:  # how it refuses an enum or record whose namesake is none
+            return missing.args[0] in ("symbols", "fields")
         return False
 
     def has_endless_record(self):
