@@ -93,10 +93,8 @@ def main() -> None:
     ratio = statistics.median(ours / theirs for ours, theirs in rounds)
     print(f"Parsing and checking {len(files) // 2} pairs of Avro schemas")
     print(describe("Avro Java", [theirs for _, theirs in rounds]))
-    print(
-        describe("Weir", [ours for ours, _ in rounds]),
-        f" {ratio:.2f} x  target {SPEEDUP_TARGET}: {'met' if ratio >= SPEEDUP_TARGET else 'MISSED'}",
-    )
+    outcome = f"target {SPEEDUP_TARGET}: {'met' if ratio >= SPEEDUP_TARGET else 'MISSED'}"
+    print(describe("Weir", [ours for ours, _ in rounds]), f" {ratio:.2f} x  {outcome}")
 
 
 if __name__ == "__main__":
