@@ -28,7 +28,7 @@ class Differ {
         dialect_(Dialect::Between(old_schema, new_schema, naming)),
         changes_(old_schema, new_schema, dialect_),
         referee_(old_schema, new_schema, naming, result_) {
-    result_.fields.reserve(8 * new_schema.named_types.size());
+    result_.fields.reserve(std::min(8 * new_schema.named_types.size(), kMaxFields));
   }
 
   Result<Comparison> Roots(Flow flow) && {
