@@ -22,6 +22,7 @@ AVRO = [
     "org.slf4j:slf4j-nop:2.0.13",
 ]
 SPEEDUP_TARGET = 2
+ROUND_SECONDS = 0.1  # short, so that both sides of a round meet the same load
 
 
 class Runner:
@@ -70,7 +71,7 @@ def describe(name: str, rates: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--warm-up", type=float, default=20, help="Java's, in CPU seconds")
-    parser.add_argument("--rounds", type=int, default=7, help="of one CPU second each")
+    parser.add_argument("--rounds", type=int, default=100, help=f"of {ROUND_SECONDS} s each")
     parser.add_argument("--no-build", action="store_true", help=f"{DRIVER} is built already")
     options = parser.parse_args()
     if not CORPUS.is_dir():
@@ -88,7 +89,8 @@ def main() -> None:
             raise SystemExit("Weir and Avro Java give different verdicts")
         java.pairs_per_second(options.warm_up)
         rounds = [
-            (weir.pairs_per_second(1), java.pairs_per_second(1)) for _ in range(options.rounds)
+            (weir.pairs_per_second(ROUND_SECONDS), java.pairs_per_second(ROUND_SECONDS))
+            for _ in range(options.rounds)
         ]
     ratio = statistics.median(ours / theirs for ours, theirs in rounds)
     print(f"Parsing and checking {len(files) // 2} pairs of Avro schemas")
