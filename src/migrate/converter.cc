@@ -139,6 +139,7 @@ class Converter {
       const bool parses = from == kText && !change.after->field->type->Is<UnionType>();
       return parses ? book_.parse_json : book_.scalar_to_json;
     }
+    if (from == kNumber && to == kMoment) return FromCount(change, book_);
     if (from == kJson && to == kText) return book_.print_json;
     if (from == kText && to == kBytes) return book_.encode;
     if (from == kBytes && to == kText) return book_.decode;

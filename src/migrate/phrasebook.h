@@ -22,6 +22,7 @@ struct Phrasebook {
   std::string_view replace = "CASE WHEN {0} IN ({1}) THEN {2} ELSE {0} END";
   std::string_view encode, decode;  // text and bytes, where a cast means something else
   std::string_view parse_json, print_json, scalar_to_json, nested_to_json;
+  std::string_view from_days, from_millis, from_micros;  // since 1970
 
   // {0} a value, {1} a member's name in quotes, {2} that name as a string
   std::string_view member, item;

@@ -43,6 +43,15 @@ const Json* DefaultOf(const WrittenField& field) {
   return value && !value->is_null() ? &*value : nullptr;
 }
 
+std::string_view FromCount(const Change& change, const Phrasebook& book) {
+  const Type& target = *change.after->field->type;
+  if (!change.before->field->type->Is<IntegerType>() || target.carrier == nullptr) return "";
+  if (target.Is<DateType>()) return book.from_days;
+  const auto* stamp = target.As<TimestampType>();
+  if (stamp == nullptr || !stamp->is_instant || stamp->unit == TimeUnit::kNanos) return "";
+  return stamp->unit == TimeUnit::kMillis ? book.from_millis : book.from_micros;
+}
+
 bool Change::fills_nulls() const {
   return is_paired() && before->field->nullable && !after->field->nullable &&
          DefaultOf(*after) != nullptr;
@@ -94,7 +103,8 @@ bool Planner::MatchScalars(Change& change) const {
   const WrittenType& to = change.after->type;
   const Type& source = *change.before->field->type;
   const Type& target = *change.after->field->type;
-  const std::optional<Fit> fit = ScalarFit(from, to, tables_.dialect);
+  const bool is_count = !FromCount(change, SqlPhrasebook(tables_.dialect)).empty();
+  const std::optional<Fit> fit = is_count ? Fit::kSafe : ScalarFit(from, to, tables_.dialect);
   // A number is JSON too, but not the list or the map that the column is to hold.
   const bool is_document = FamilyOf(from) == Family::kJson || FamilyOf(from) == Family::kText;
   if (!fit || (fit != Fit::kSame && IsContainer(target) && !is_document)) return false;
@@ -123,7 +133,9 @@ void Planner::MatchMembers(Change& change) const {
       }
     }
     if (after != nullptr) change.inner.push_back({nullptr, after, path_of(after)});
-    if (before != nullptr) removed.push_back({before, nullptr, path_of(before)});
+    if (before != nullptr) {
+      removed.push_back({.before = before, .path = path_of(before), .successor = after});
+    }
   }
   const bool is_in_order = std::ranges::is_sorted(change.inner, {}, &Change::before);
   change.fit = is_in_order ? Fit::kSame : Fit::kSafe;

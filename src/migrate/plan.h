@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "migrate/fit.h"
+#include "migrate/phrasebook.h"
 #include "migrate/tables.h"
 
 namespace weir::migrate {
@@ -21,7 +22,8 @@ struct Change {
   // As in WrittenType::members. Of a struct, NEW's members and then those that were removed. Where
   // a value becomes one branch of a union, that branch's `before` is the union's own.
   std::vector<Change> inner;
-  std::vector<std::string> lost_symbols;  // of an enum
+  std::vector<std::string> lost_symbols;         // of an enum
+  const sql::WrittenField* successor = nullptr;  // of one that is removed for want of a cast
 
   bool is_paired() const { return before != nullptr && after != nullptr; }
   // Whether it may no longer be null, and has a default to stand for null.
@@ -30,6 +32,10 @@ struct Change {
 
 // Null if the field has none, or has null.
 const Json* DefaultOf(const sql::WrittenField& field);
+
+// For a plain integer that NEW declares to be a date or an instant, as Avro's logical types do:
+// the pattern that reads it so. Otherwise empty.
+std::string_view FromCount(const Change& change, const Phrasebook& book);
 
 class Planner {
  public:

@@ -21,14 +21,19 @@ std::string OnOneLine(std::string_view text) {
   return line;
 }
 
-// The paths and types within a value, which tell whether JSON written for one type suits another.
-std::vector<std::string> Outline(const Field& field) {
-  const Schema schema = {.root = {.type = field.type}};
-  std::vector<std::string> rows;
-  for (const FlatField& row : Flatten(schema).fields) {
-    rows.push_back(row.path + ' ' + TypeName(*row.type));
+// Each with the name by which JSON knows it, if it has one.
+std::vector<std::pair<std::string_view, const Type*>> InnerTypes(const Type& type) {
+  std::vector<std::pair<std::string_view, const Type*>> inner;
+  if (const auto* members = type.As<StructType>()) {
+    for (const Field& field : members->fields) inner.emplace_back(field.name, field.type.get());
+  } else if (const auto* choice = type.As<UnionType>()) {
+    for (const TypePtr& branch : choice->branches) inner.emplace_back("", branch.get());
+  } else if (const auto* list = type.As<ListType>()) {
+    inner.emplace_back("", list->element.type.get());
+  } else if (const auto* map = type.As<MapType>()) {
+    inner = {{"", map->key.type.get()}, {"", map->value.type.get()}};
   }
-  return rows;
+  return inner;
 }
 
 std::string Describe(const sql::WrittenField& field) {
@@ -72,6 +77,11 @@ void Script::Loses(const std::string& path, std::string_view what) {
 }
 
 void Script::WarnOfLosses(const Change& change) {
+  if (change.successor != nullptr) {
+    return Loses(change.path,
+                 Format("no cast leads from {} to {}, so it starts anew and its values are dropped",
+                        Describe(*change.before), Describe(*change.successor)));
+  }
   if (change.after == nullptr) return Loses(change.path, "it is dropped with its values");
   if (change.fit != Fit::kLossy) return;
   for (const Change& inner : change.inner) WarnOfLosses(inner);
@@ -80,6 +90,16 @@ void Script::WarnOfLosses(const Change& change) {
                          ? Format("not every value of {} fits {}", change.before->type.text,
                                   change.after->type.text)
                          : Format("it loses the symbols {}", ListNames(change.lost_symbols)));
+}
+
+bool Script::HaveOneShape(const Type& a, const Type& b) {
+  const auto [known, is_new] = shapes_.try_emplace({&a, &b}, false);
+  if (!is_new || TypeName(a) != TypeName(b)) return known->second;
+  known->second =
+      std::ranges::equal(InnerTypes(a), InnerTypes(b), [&](const auto& x, const auto& y) {
+        return x.first == y.first && HaveOneShape(*x.second, *y.second);
+      });
+  return known->second;
 }
 
 void Script::WarnOfValues(const Change& change) {
@@ -105,7 +125,7 @@ void Script::WarnOfValues(const Change& change) {
   if (!change.lost_symbols.empty()) {
     Warn({"stale_values", change.path,
           Format("rows may hold the symbols that NEW lacks: {}", ListNames(change.lost_symbols))});
-  } else if (is_nested && Outline(before) != Outline(after)) {
+  } else if (is_nested && !HaveOneShape(*before.type, *after.type)) {
     Warn({"stale_values", change.path, "it is stored as JSON, whose content stays as OLD has it"});
   } else if (!is_nested && !is_free_text && FamilyOf(change.after->type) == Family::kText &&
              TypeName(*before.type) != TypeName(*after.type)) {

@@ -1,6 +1,7 @@
 // The text of a migration, and the warnings that go with it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -36,11 +37,14 @@ class Script {
 
  private:
   void Loses(const std::string& path, std::string_view what);
+  // Whether JSON that was written for one type suits the other.
+  bool HaveOneShape(const Type& a, const Type& b);
 
   std::string_view mark_;
   bool allows_loss_;
   bool has_statements_ = false;
   std::unordered_set<std::string> done_;
+  std::map<std::pair<const Type*, const Type*>, bool> shapes_;  // types may be shared
   Migration migration_;
 };
 

@@ -100,14 +100,18 @@ std::vector<Finding> NewLosses(const Table& before, const Table& after, Target t
   return losses;
 }
 
+void AddTypeNames(const Type& type, std::set<sql::QualifiedName>& names) {
+  if (!type.name.empty() && !names.insert(sql::SplitName(type.name)).second) return;
+  if (const auto* list = type.As<ListType>()) AddTypeNames(*list->element.type, names);
+  if (const auto* members = type.As<StructType>()) {
+    for (const Field& field : members->fields) AddTypeNames(*field.type, names);
+  }
+}
+
 std::set<sql::QualifiedName> TypesOfOtherTables(const Schema& schema) {
   std::set<sql::QualifiedName> names;
   for (const TypePtr& table : schema.named_types | std::views::values) {
-    if (table == schema.root.type) continue;
-    const Schema other = {.root = {.type = table}};
-    for (const FlatField& row : Flatten(other).fields) {
-      if (!row.type->name.empty()) names.insert(sql::SplitName(row.type->name));
-    }
+    if (table != schema.root.type) AddTypeNames(*table, names);
   }
   return names;
 }

@@ -56,7 +56,7 @@ CREATE TYPE size AS ENUM ('s', 'm', 'l');
 CREATE TABLE parent (id bigint PRIMARY KEY, size size);
 CREATE TABLE t (
   id serial, code varchar(9), PRIMARY KEY (code, id),
-  price numeric(9,3) DEFAULT 2 CHECK (price > 0.000),
+  price numeric(9,3) DEFAULT 2.000 CHECK (price > 0.000),
   low int, high bigint, CHECK (low < high), UNIQUE (low, high),
   note text NOT NULL DEFAULT 'none', flag boolean, raw text, doc jsonb, grid bigint[],
   mood mood DEFAULT 'mad', seen timestamptz, day timestamp,
@@ -180,6 +180,21 @@ def test_ids_decide_which_column_is_which(server, migrate):
     ]
     script = migrate(old, new, "--table=t", "--allow-data-loss").stdout
     assert run(server, table, script, ROWS) == [[{"a": 2, "b": 1, "c": None}]]
+
+
+def test_a_count_becomes_its_logical_type_and_what_has_no_cast_starts_anew(server, migrate):
+    old = record(field("at", "long"), field("day"), field("x", ["null", "int"]))
+    new = record(
+        field("at", {"type": "long", "logicalType": "timestamp-millis"}),
+        field("day", {"type": "int", "logicalType": "date"}),
+        field("x", ["null", {"type": "array", "items": "int"}]),
+    )
+    table = "CREATE TABLE t (at bigint, day int, x int); INSERT INTO t VALUES (86400001, 2, 3);"
+    result = migrate(old, new, "--table=t")
+    assert run(server, table, result.stdout, "SET TIME ZONE 'UTC';", ROWS) == [
+        [{"at": "1970-01-02T00:00:00.001+00:00", "day": "1970-01-03", "x": None, "x_old": 3}]
+    ]
+    assert "x: no cast leads from int32 to list" in result.stderr
 
 
 def test_a_format_without_keys_removes_none(server, migrate):

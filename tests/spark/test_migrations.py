@@ -1,6 +1,7 @@
 """What `weir migrate` writes for Spark: both projections, and statements on a Delta table."""
 
 import json
+from datetime import date
 
 import pytest
 from pyspark.sql import functions
@@ -42,7 +43,10 @@ class Pair:
 
 
 def schema_of(file):
-    return StructType.fromJson(json.loads(weir("convert", file, "--to", "spark").stdout))
+    schema = json.loads(file.read_text())
+    if schema["type"] == "record":
+        schema = json.loads(weir("convert", file, "--to", "spark").stdout)
+    return StructType.fromJson(schema)
 
 
 def frame(spark, file, rows):
@@ -75,17 +79,26 @@ def test_projections_give_the_rows_of_new(spark, tmp_path, target, request):
 
 
 @pytest.mark.parametrize("target", ["spark-sql", "pyspark"])
-def test_odd_names_map_keys_and_unions(spark, tmp_path, target):
+def test_odd_names_map_keys_unions_and_counts(spark, tmp_path, target):
     def struct(*fields):
-        listed = [{"id": i, "name": n, "type": t, "required": False} for i, n, t in fields]
+        listed = [
+            {
+                "name": name,
+                "type": kind,
+                "nullable": True,
+                "metadata": {"delta.columnMapping.id": i},
+            }
+            for i, name, kind in fields
+        ]
         return {"type": "struct", "fields": listed}
 
     def counts(key):
-        ids = {"key-id": 8, "value-id": 9, "value-required": False}
-        return {"type": "map", "key": key, "value": "int", **ids}
+        return {"type": "map", "keyType": key, "valueType": "long", "valueContainsNull": True}
 
     odd = "a.`b\n\"'\\"
-    old = struct((1, odd, struct((4, odd, "int"))), (2, "m", counts("string")), (3, "x\ny", "int"))
+    old = struct(
+        (1, odd, struct((4, odd, "integer"))), (2, "m", counts("string")), (3, "x\ny", "long")
+    )
     new = struct((1, "é " + odd, struct((4, "z" + odd, "long"))), (2, "m", counts("long")))
     pair = Pair(tmp_path, old, new)
     rows = [{odd: {odd: 1}, "m": {"5": 6}}, {odd: {odd: None}}, {}]
@@ -97,11 +110,13 @@ def test_odd_names_map_keys_and_unions(spark, tmp_path, target):
     )
 
     union = {"name": "u", "type": ["null", "string", "int"]}
-    pair = Pair(tmp_path, record("t", optional("u", "int")), record("t", union))
-    found = pair.project(spark, target, frame(spark, pair.old, [{"u": 1}, {}]))
-    assert [row.asDict(True) for row in found.collect()] == [
-        {"u": {"string": None, "int32": 1}},
-        {"u": None},
+    day = optional("day", {"type": "int", "logicalType": "date"})
+    old = record("t", optional("u", "int"), optional("day", "int"))
+    pair = Pair(tmp_path, old, record("t", union, day))
+    found = pair.project(spark, target, frame(spark, pair.old, [{"u": 1, "day": 2}, {}]))
+    assert [row.asDict(recursive=True) for row in found.collect()] == [
+        {"u": {"string": None, "int32": 1}, "day": date(1970, 1, 3)},
+        {"u": None, "day": None},
     ]
 
 
