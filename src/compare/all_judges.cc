@@ -6,8 +6,10 @@
 // Avro
 
 // Protobuf
+#include "compare/protobuf/judge.h"
 
 // JSON Schema
+#include "compare/jsonschema/judge.h"
 
 namespace weir {
 
@@ -16,8 +18,10 @@ std::span<const Judge> AllJudges() {
       // Avro
 
       // Protobuf
+      protobuf::MakeJudge(),
 
       // JSON Schema
+      jsonschema::MakeJudge(),
   };
   return judges;
 }

@@ -57,6 +57,25 @@ bool DescribesValues(const Json& document) {
   });
 }
 
+Result<Reading> ReadInput(Input& input, const ReadContext& context) {
+  if (!input.Tree()) return std::unexpected(input.Tree().error());
+  const Json& document = *input.Tree();
+  References references(document, input, context.importer);
+  WEIR_RETURN_IF_ERROR(references.Add(document));
+  const std::vector<Definition> definitions = DefinitionsOf(document);
+  if (HoldsOnlyDefinitions(document)) return Read(references, {}, definitions);
+  const Json& title = document["title"];
+  const std::string name = title.is_string() && IsName(title.text()) ? title.text() : "";
+  WEIR_ASSIGN_OR_RETURN(Reading reading, Read(references, {name, &document}, definitions));
+  const Json& id = document[HasScheme(document["id"].text()) ? "id" : "$id"];
+  if (const std::string_view address = SplitFragment(id.text()).address; !address.empty()) {
+    reading.schema.root.attributes.Set("$id", address);
+  }
+  return reading;
+}
+
+}  // namespace
+
 std::vector<Definition> DefinitionsOf(const Json& document) {
   std::unordered_set<std::string_view> parts;
   for (const Json& name : document["x-parts"].items()) parts.insert(name.text());
@@ -69,26 +88,10 @@ std::vector<Definition> DefinitionsOf(const Json& document) {
   return definitions;
 }
 
-Result<Reading> ReadInput(Input& input, const ReadContext& context) {
-  if (!input.Tree()) return std::unexpected(input.Tree().error());
-  const Json& document = *input.Tree();
-  References references(document, input, context.importer);
-  WEIR_RETURN_IF_ERROR(references.Add(document));
-  const std::vector<Definition> definitions = DefinitionsOf(document);
-  if (!DescribesValues(document) && std::ranges::any_of(definitions, &Definition::is_part)) {
-    return Read(references, {}, definitions);
-  }
-  const Json& title = document["title"];
-  const std::string name = title.is_string() && IsName(title.text()) ? title.text() : "";
-  WEIR_ASSIGN_OR_RETURN(Reading reading, Read(references, {name, &document}, definitions));
-  const Json& id = document[HasScheme(document["id"].text()) ? "id" : "$id"];
-  if (const std::string_view address = SplitFragment(id.text()).address; !address.empty()) {
-    reading.schema.root.attributes.Set("$id", address);
-  }
-  return reading;
+bool HoldsOnlyDefinitions(const Json& document) {
+  return !DescribesValues(document) &&
+         std::ranges::any_of(DefinitionsOf(document), &Definition::is_part);
 }
-
-}  // namespace
 
 Codec MakeCodec() {
   return {.format = SchemaFormat::kJsonSchema,

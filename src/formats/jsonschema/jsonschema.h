@@ -17,6 +17,10 @@ struct Definition {
   bool is_part = true;
 };
 
+std::vector<Definition> DefinitionsOf(const Json& document);
+// Whether the document's root says nothing of values, and its definitions are the schemas.
+bool HoldsOnlyDefinitions(const Json& document);
+
 // `root` is the schema that the file is, with its name if it has one. Where a file only holds
 // `definitions`, its schema is null, and they are the parts, of which there must be one. All have
 // been added to `references`.
