@@ -238,9 +238,10 @@ Search::Found Search::Build(const Demands& demands) {
     for (size_t spare = 0; has(kind == Kind::kObject ? kObjects : kArrays); ++spare) {
       const Nodes own = OfKind(shapes, kind);
       Found value = kind == Kind::kObject ? BuildObject(own, spare) : BuildArray(own, spare);
-      if (value && offer(*std::move(value))) break;
-      if (value || spare > 0) ++guesses_;
-      if (!value || spare == kMostSpare) break;
+      const bool is_built = value.has_value();
+      if (is_built && offer(*std::move(value))) break;
+      if (is_built || spare > 0) ++guesses_;
+      if (!is_built || spare == kMostSpare) break;
     }
   }
   return found || budget_.Check() ? found : GiveUp();

@@ -31,7 +31,8 @@ Search::Found Search::BuildObject(const Nodes& shapes, size_t spare) {
   Goals goals;
   for (const Node* shape : shapes) {
     for (const std::string_view name : shape->required) {
-      if (!Find(goals[std::string(name)] = MemberGoal(shapes, name))) return std::nullopt;
+      const Nodes& goal = goals[std::string(name)] = MemberGoal(shapes, name);
+      if (!Find(goal)) return std::nullopt;
     }
   }
   if (goals.size() > span.most) return std::nullopt;
