@@ -1,5 +1,5 @@
-foreach(folder IN ITEMS common delta iceberg)
+foreach(folder IN ITEMS common delta iceberg registry)
   add_subdirectory(${folder})
 endforeach()
 
-weir_library(USES connectors/delta connectors/iceberg)
+weir_library(USES connectors/delta connectors/iceberg connectors/registry)
