@@ -28,12 +28,12 @@ struct RegionReport {
     kInSync,
     kOutOfSync,
     kUnreachable,  // it could not be read, so `schemas` is empty
-    kFailed,       // writing to it had to stop
+    kFailed,       // the run had to stop
   };
 
   std::string name;
   Region::Ids ids = Region::Ids::kWeir;
-  bool was_read = false;
+  bool is_unreachable = false;
   std::string error;
   std::vector<SchemaStatus> schemas;
   bool has_unfinished_run = false;          // which may have left subjects in IMPORT mode
