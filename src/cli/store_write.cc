@@ -1,6 +1,7 @@
 // init, add and import.
 #include <array>
 
+#include "cli/import_registry.h"
 #include "cli/output.h"
 #include "cli/schema_argument.h"
 #include "cli/store_commands.h"
@@ -98,16 +99,24 @@ Result<Outcome> RunAdd(const Arguments& arguments) {
 }
 
 Result<Outcome> RunImport(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(auto registry, hub::FindRegistrySource(arguments.Value("SOURCE"),
+                                                               arguments.Value("--store")));
+  if (registry) return RunRegistryImport(arguments, *std::move(registry));
+  for (const std::string_view option : {"--context", "--exclude"}) {
+    if (arguments.Has(option)) return Invalid("{} is for a registry, and not for a table", option);
+  }
   hub::ImportRequest request{.source = arguments.Value("SOURCE"),
                              .mode = ParseMode(arguments.Value("--mode")),
                              .store = arguments.Value("--store"),
-                             .branch = arguments.Value("--branch")};
+                             .branch = arguments.Value("--branch"),
+                             .dry_run = arguments.Has("--dry-run")};
   if (arguments.Has("--subject")) request.subject = arguments.Value("--subject");
   WEIR_ASSIGN_OR_RETURN(const Registration result, hub::ImportTable(request));
   if (!result.violations.empty()) {
     Warn(Format("{} has changed in a way that its mode forbids", result.subject.DisplayName()));
   }
-  return Present(arguments, result, arguments.Value("SOURCE"), "Imported");
+  return Present(arguments, result, arguments.Value("SOURCE"),
+                 request.dry_run ? "Would import" : "Imported");
 }
 
 }  // namespace
@@ -139,13 +148,23 @@ Command AddCommand() {
 
 Command ImportCommand() {
   return {.name = "import",
-          .summary = "Commit a table's current schema, and flag it if it breaks",
+          .summary = "Commit a table's current schema, or take over a schema registry",
           .example = "weir import /lake/customers --subject main.silver.customers",
           .options = {{.name = "SOURCE",
-                       .help = "A Delta table's folder, or an Iceberg metadata file",
+                       .help = "A Delta table's folder, an Iceberg metadata file, a registry's "
+                               "URL, or a source in weir.yaml",
                        .required = true},
                       {.name = "--subject",
-                       .help = "[:.context:]catalog.schema.table; by default the table's name"},
+                       .help = "[:.context:]catalog.schema.table; by default the table's name. Of "
+                               "a registry, a glob of the subjects to take"},
+                      {.name = "--exclude",
+                       .help = "A glob of a registry's subjects to leave out; may be repeated",
+                       .kind = Option::Kind::kRepeated},
+                      {.name = "--context",
+                       .help = "The store's context that stands for the registry's default one"},
+                      {.name = "--dry-run",
+                       .help = "Report, and commit nothing",
+                       .kind = Option::Kind::kFlag},
                       ModeOption(),
                       BranchOption(),
                       StoreOption(),

@@ -77,8 +77,11 @@ Result<Registration> ImportTable(const ImportRequest& request) {
   Candidate candidate{
       .kind = Candidate::Kind::kObservation, .mode = request.mode, .metadata = MetadataOf(table)};
   candidate.document = std::move(table.schema);
-  WEIR_ASSIGN_OR_RETURN(Registration result, RegisterVersion(std::move(writer), std::move(subject),
-                                                             std::move(candidate)));
+  WEIR_ASSIGN_OR_RETURN(
+      Registration result,
+      request.dry_run
+          ? StageVersion(writer, std::move(subject), std::move(candidate))
+          : RegisterVersion(std::move(writer), std::move(subject), std::move(candidate)));
   result.warnings = std::move(table.warnings);
   return result;
 }

@@ -14,6 +14,7 @@ struct ImportRequest {
   std::optional<Mode> mode;            // the subject's from now on
   std::filesystem::path store;         // if empty, the enclosing repository
   std::string branch;                  // if empty, the current one
+  bool dry_run = false;
 };
 
 // Records a table's current schema. The table has already changed, so a change that the subject's
