@@ -55,7 +55,7 @@ std::optional<std::string> ScalarConstant(const Json& value, const WrittenField&
   const std::string type = CastType(field.type, book.dialect);
   const bool is_json = FamilyOf(field.type) == Family::kJson;
   if (is_json || IsContainer(source) || source.Is<UnionType>()) {
-    const std::string text = sql::QuoteString(ToJson(value), book.dialect);
+    std::string text = sql::QuoteString(ToJson(value), book.dialect);
     if (!is_json) return text;
     return Fill(book.parse_json.empty() ? book.cast : book.parse_json, text, type);
   }

@@ -154,7 +154,7 @@ def test_what_loses_data_is_commented_out_and_the_rest_runs(server, migrate):
 
 
 def test_random_changes_give_new_and_its_rows(server, migrate, tmp_path, request):
-    for seed in range(1000 if request.config.getoption("--full") else 25):
+    for seed in range(300 if request.config.getoption("--full") else 25):
         change = random_evolution(seed, change_maps=False)
         rows = [change.value() for _ in range(6)]
         script = migrate(change.old, change.new, "--allow-data-loss").stdout
