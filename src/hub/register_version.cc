@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/yaml.h"
+#include "compare/documents.h"
 #include "hub/stored_imports.h"
 #include "store/layout.h"
 #include "store/metadata.h"
@@ -19,15 +20,6 @@ Result<Mode> ModeOf(const store::Subject& subject) {
   if (const std::optional<Mode> mode = ParseMode(subject.mode)) return *mode;
   return Invalid("{}/{}: '{}' is not a compatibilityMode; they are {}", subject.folder,
                  store::kSubjectFile, subject.mode, Join(ModeNames(), ", "));
-}
-
-Status RequireSameFormat(const store::Version& stored, const Candidate& candidate) {
-  if (stored.format == FormatName(candidate.document.format)) return {};
-  return Fail(ErrorKind::kConflict,
-              "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
-              "context",
-              store::ToString({stored.subject.context, stored.subject.name}), stored.format,
-              FormatName(candidate.document.format));
 }
 
 Result<Document> Parse(const store::Store& store, const store::Version& stored,
@@ -52,43 +44,6 @@ std::string Essence(const Document& document) {
   Document still = document;
   still.source.Set("fields", std::move(fields));
   return NormalizedText(still);
-}
-
-// In files of several types, each answers to its namesake. One that only a single file has breaks
-// the readers that lack it, as in a registry.
-Result<std::vector<Break>> Breaks(Schema before, Schema after, Mode mode) {
-  if (before.parts.empty() && after.parts.empty()) {
-    return Compare(before, after).transform([&](const Comparison& c) { return c.Breaks(mode); });
-  }
-  const auto types_of = [](const Schema& schema) {
-    std::map<std::string, Field> types = {{schema.name, schema.root}};
-    for (const std::string& name : schema.parts)
-      types[name] = {.type = schema.named_types.at(name)};
-    return types;
-  };
-  const auto old_types = types_of(before);
-  const auto new_types = types_of(after);
-  std::vector<Break> breaks;
-  for (const auto& [name, root] : new_types) {
-    if (old_types.contains(name) || !Requires(mode, Direction::kForward)) continue;
-    breaks.push_back(
-        {{"type_missing", name, "OLD cannot read this type, which it lacks"}, Direction::kForward});
-  }
-  for (const auto& [name, root] : old_types) {
-    if (!new_types.contains(name)) {
-      if (!Requires(mode, Direction::kBackward)) continue;
-      breaks.push_back({{"type_missing", name, "NEW cannot read this type, which it lacks"}});
-      continue;
-    }
-    before.root = root;
-    after.root = new_types.at(name);
-    WEIR_ASSIGN_OR_RETURN(const Comparison comparison, Compare(before, after));
-    for (Break& broken : comparison.Breaks(mode)) {
-      broken.path = broken.path.empty() ? name : Format("{}.{}", name, broken.path);
-      breaks.push_back(std::move(broken));
-    }
-  }
-  return breaks;
 }
 
 // Whether the stored version has the candidate's content.
@@ -195,6 +150,15 @@ std::string CommitMessage(const Registration& done, Candidate::Kind kind) {
                 done.violations.empty() ? "" : " (breaking)", done.version->id, done.subject.mode);
 }
 
+Status RequireSameFormat(const store::Version& stored, const Candidate& candidate) {
+  if (stored.format == FormatName(candidate.document.format)) return {};
+  return Fail(ErrorKind::kConflict,
+              "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
+              "context",
+              store::ToString({stored.subject.context, stored.subject.name}), stored.format,
+              FormatName(candidate.document.format));
+}
+
 store::Content ContentOf(const Candidate& candidate) {
   return {std::string(FormatName(candidate.document.format)), Essence(candidate.document),
           candidate.dependencies};
@@ -228,8 +192,8 @@ Result<std::vector<Violation>> FindViolations(const store::Store& store,
     if (candidate.number && number > *candidate.number) continue;
     WEIR_ASSIGN_OR_RETURN(const store::Version stored, store.Read(subject, number));
     WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
-    WEIR_ASSIGN_OR_RETURN(const auto breaks, Breaks(old.schema, candidate.document.schema, mode));
-    for (const Break& broken : breaks) violations.push_back({broken, number});
+    WEIR_ASSIGN_OR_RETURN(const Comparison comparison, CompareDocuments(old, candidate.document));
+    for (const Break& broken : comparison.Breaks(mode)) violations.push_back({broken, number});
     if (!IsTransitive(mode)) break;
   }
   return violations;

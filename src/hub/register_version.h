@@ -58,6 +58,9 @@ inline constexpr std::string_view kRegistryMetadata = "registryMetadata";
 // Equal for candidates that share an id.
 store::Content ContentOf(const Candidate& candidate);
 
+// A subject holds one format: kConflict unless the candidate has that of `stored`.
+Status RequireSameFormat(const store::Version& stored, const Candidate& candidate);
+
 // The version of `subject` that has the candidate's content, the highest of several.
 Result<std::optional<store::Version>> FindEqualVersion(const store::Store& store,
                                                        const store::Subject& subject,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/protobuf/implied_files.h"
 #include "store/layout.h"
 
 namespace weir::hub {
@@ -22,6 +23,9 @@ Result<ImportedFile> StoredImports::ByPath(std::string_view path, std::string_vi
   if (const store::Version* asker = Admitted(from)) {
     const auto found = std::ranges::find(asker->dependencies, path, &store::Dependency::name);
     if (found != asker->dependencies.end()) return Fetch(found->target);
+  }
+  if (auto implied = protobuf::ImpliedFile(path); implied && !pinned_.contains(path)) {
+    return ImportedFile{std::string(path), *std::move(implied)};
   }
   return ById(path);
 }

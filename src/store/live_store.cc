@@ -61,7 +61,7 @@ struct LiveStore::State {
 
   std::unexpected<Error> Rewritten(const Tip& known) const {
     return Fail(
-        ErrorKind::kConflict,
+        ErrorKind::kIo,
         "the history of '{}' was rewritten, so ids could be issued twice; bring back commit "
         "{}, or {} to accept the loss",
         branch, Text(known), clone ? "delete the server's clone" : "restart the server");

@@ -1,11 +1,13 @@
 #include "hub/registry/registry.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <shared_mutex>
 #include <thread>
 #include <unordered_map>
 
+#include "hub/gate/gate.h"
 #include "store/live_store.h"
 
 namespace weir::hub {
@@ -133,7 +135,7 @@ Result<Registry::Answer> Registry::Remember(
 }
 
 Result<Written> Registry::Write(const store::Author& author, const Operation& operation,
-                                const std::string& branch) {
+                                const std::string& branch, const Waiver& waiver) {
   const std::string served = this->branch();
   const std::string target = branch.empty() ? served : branch;
   if (options().is_protected && target == served) {
@@ -146,7 +148,15 @@ Result<Written> Registry::Write(const store::Author& author, const Operation& op
     WEIR_RETURN_IF_ERROR(writer.store().ReadConfig());
     writer.SetAuthor(author);
     WEIR_ASSIGN_OR_RETURN(std::string message, operation(writer));
-    return message;
+    WEIR_ASSIGN_OR_RETURN(const store::Change change, writer.AsChange());
+    if (message.empty() || change.files.empty()) return "";
+    WEIR_ASSIGN_OR_RETURN(written.ruling, JudgeChange(change, {.is_draft = target != served}));
+    for (policy::Objection& objection : written.ruling.objections) {
+      if (std::ranges::contains(waiver.rules, objection.rule)) objection.exemption = waiver.reason;
+    }
+    if (written.ruling.passed()) return message;
+    written.outcome = Written::Outcome::kRejected;
+    return "";
   };
   WEIR_ASSIGN_OR_RETURN(const auto commit, state_->store->Write(branch, judged));
   if (commit) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "policy/common/ruling.h"
 #include "store/writer.h"
@@ -29,6 +30,12 @@ struct RegistryOptions {
 // Makes its changes in the writer and returns the commit's message, or an empty one to drop them.
 // When someone else commits first it runs again, on their work, so it must have no other effect.
 using Operation = std::function<Result<std::string>(store::Writer&)>;
+
+// Rules of the gate that one write need not meet, and why.
+struct Waiver {
+  std::vector<std::string> rules;
+  std::string reason;
+};
 
 struct Written {
   enum class Outcome { kCommitted, kUnchanged, kRejected };
@@ -65,10 +72,11 @@ class Registry {
                           const std::function<Result<std::string>(const store::Store&)>& work);
 
   // Runs `operation`, has the gate judge it, and commits. It returns once the commit is on disk and
-  // on the remote. With a `branch`, which starts at the served one if it is new, it writes there.
+  // on the remote. With a `branch`, which starts at the served one if it is new, it writes there,
+  // and a missing approval is only a warning.
   // kConflict if the target is protected. An empty `author` is Git's configured one.
   Result<Written> Write(const store::Author& author, const Operation& operation,
-                        const std::string& branch = {});
+                        const std::string& branch = {}, const Waiver& waiver = {});
 
  private:
   struct State;
