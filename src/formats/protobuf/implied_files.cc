@@ -1,5 +1,6 @@
 #include "formats/protobuf/implied_files.h"
 
+#include <algorithm>
 #include <map>
 
 #include "base/result.h"

@@ -55,7 +55,7 @@ const char* Verb(bool permanent) { return permanent ? "Purge" : "Delete"; }
 Reply<std::vector<int>> DeleteSubject(const Editor& editor, const store::Scope& name,
                                       bool permanent) {
   std::vector<int> numbers;
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_ASSIGN_OR_RETURN(const auto subject, FindSubject(writer.store(), name, Deleted::kShown));
     const bool is_deleted = VersionsOf(subject, Deleted::kHidden).empty();
     if (is_deleted && !permanent) {
@@ -70,14 +70,15 @@ Reply<std::vector<int>> DeleteSubject(const Editor& editor, const store::Scope& 
     numbers = VersionsOf(subject, permanent ? Deleted::kShown : Deleted::kHidden);
     WEIR_RETURN_IF_ERROR(Delete(writer, subject, numbers, permanent));
     return Format("{} {}", Verb(permanent), ScopeName(name));
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return numbers;
 }
 
 Reply<int> DeleteVersion(const Editor& editor, const store::Scope& name, std::optional<int> number,
                          bool permanent) {
   int deleted = 0;
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_ASSIGN_OR_RETURN(const store::Version version,
                           FindVersion(writer.store(), name, number,
                                       number || permanent ? Deleted::kShown : Deleted::kHidden));
@@ -93,7 +94,8 @@ Reply<int> DeleteVersion(const Editor& editor, const store::Scope& name, std::op
     }
     WEIR_RETURN_IF_ERROR(Delete(writer, version.subject, {deleted}, permanent));
     return Format("{} {} v{}", Verb(permanent), ScopeName(name), deleted);
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return deleted;
 }
 

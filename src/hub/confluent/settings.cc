@@ -127,7 +127,7 @@ Reply<std::string> RequireWritable(const store::Store& store, const Scope& scope
 
 Reply<Json> SetConfig(const Editor& editor, const Scope& scope, const Json& changes) {
   WEIR_ASSIGN_OR_RETURN(Json understood, Understood(changes));
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_RETURN_IF_ERROR(RequireWritable(writer.store(), scope));
     if (const Json* normalize = understood.Find(kNormalize)) {
       WEIR_RETURN_IF_ERROR(writer.SetSetting(scope, kNormalize, *normalize));
@@ -136,7 +136,8 @@ Reply<Json> SetConfig(const Editor& editor, const Scope& scope, const Json& chan
     if (level == nullptr) return Format("Configure {}", ScopeName(scope));
     WEIR_RETURN_IF_ERROR(SetLevel(writer, scope, *level));
     return Format("Set {} to {}", ScopeName(scope), level->text());
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return understood;
 }
 
@@ -147,7 +148,7 @@ Reply<std::string> SetMode(const Editor& editor, const Scope& scope, std::string
     return Refuse(Code::kInvalidMode, "'{}' is not a mode; they are READWRITE, READONLY and IMPORT",
                   mode);
   }
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_ASSIGN_OR_RETURN(const std::string old, GetMode(writer.store(), scope, /*inherit=*/true));
     if (name == kImportMode && old != kImportMode && !force) {
       WEIR_ASSIGN_OR_RETURN(const bool in_use, HasSubjects(writer.store(), scope));
@@ -158,31 +159,34 @@ Reply<std::string> SetMode(const Editor& editor, const Scope& scope, std::string
     }
     WEIR_RETURN_IF_ERROR(writer.SetSetting(scope, kWriteMode, name));
     return Format("Put {} in {} mode", ScopeName(scope), name);
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return name;
 }
 
 Reply<Json> ClearConfig(const Editor& editor, const Scope& scope, bool inherit) {
   Json old;
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_ASSIGN_OR_RETURN(old, AsNoSubject(GetConfig(writer.store(), scope, inherit)));
     WEIR_RETURN_IF_ERROR(RequireWritable(writer.store(), scope));
     WEIR_RETURN_IF_ERROR(SetLevel(writer, scope, {}));
     WEIR_RETURN_IF_ERROR(writer.SetSetting(scope, kNormalize, {}));
     return Format("Let {} inherit its compatibility level", ScopeName(scope));
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return old;
 }
 
 Reply<std::string> ClearMode(const Editor& editor, const Scope& scope, bool inherit,
                              bool recursive) {
   std::string old;
-  WEIR_RETURN_IF_ERROR(Edit(editor, [&](store::Writer& writer) -> Reply<std::string> {
+  const auto change = [&](store::Writer& writer) -> Reply<std::string> {
     WEIR_ASSIGN_OR_RETURN(old, AsNoSubject(GetMode(writer.store(), scope, inherit)));
     WEIR_RETURN_IF_ERROR(writer.SetSetting(scope, kWriteMode, {}));
     if (recursive && scope.subject.empty()) WEIR_RETURN_IF_ERROR(ClearModesWithin(writer, scope));
     return Format("Let {} inherit its mode", ScopeName(scope));
-  }));
+  };
+  WEIR_RETURN_IF_ERROR(Edit(editor, change));
   return old;
 }
 

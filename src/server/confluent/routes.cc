@@ -50,15 +50,12 @@ Body Write(hub::Registry& registry, const Endpoint& endpoint, const Request& req
 
 // All that the reply for an id depends on. Clients add their subject, of which the context counts.
 std::string KeyOfId(const Request& request) {
+  std::string_view subject = request.Query("subject").value_or("");
+  subject = subject.substr(0, subject.starts_with(":.") ? subject.find(':', 2) : 0);
   std::string key(request.Parameter("id"));
-  const std::string_view subject = request.Query("subject").value_or("");
-  for (const std::string_view part :
-       {request.Parameter("context"),
-        subject.substr(0, subject.starts_with(":.") ? subject.find(':', 2) : 0),
-        request.Query("format").value_or("")}) {
-    key += '\0';
-    key += part;
-  }
+  key.append(1, '\0').append(request.Parameter("context"));
+  key.append(1, '\0').append(subject);
+  key.append(1, '\0').append(request.Query("format").value_or(""));
   return key;
 }
 
