@@ -19,40 +19,6 @@ bool IsProtocolOrIdl(const Document& avro) {
   return !tree || (tree->Find("protocol") != nullptr && tree->Find("type") == nullptr);
 }
 
-Result<std::string> PlatformOf(const Document& document) {
-  switch (document.format) {
-    case SchemaFormat::kAvro:
-      if (IsProtocolOrIdl(document)) break;
-      [[fallthrough]];
-    case SchemaFormat::kProtobuf:
-    case SchemaFormat::kJsonSchema:
-      return std::string(store::kKafka);
-    case SchemaFormat::kIceberg:
-      return "iceberg";
-    case SchemaFormat::kSpark:
-      return "delta";
-    case SchemaFormat::kOdcs:
-      return Invalid("this is a contract, not a schema; commit it under contracts/");
-    default:
-      break;
-  }
-  return Fail(ErrorKind::kUnsupported,
-              "a subject holds one Avro, Protobuf, JSON, Iceberg or Spark schema; make one of this "
-              "with 'weir convert', and add that");
-}
-
-// A name that exists means that subject, so that leaving out a context never evades its mode.
-Result<store::Subject> ChooseSubject(const store::Writer& writer, const store::Reference& name,
-                                     const std::string& platform) {
-  WEIR_ASSIGN_OR_RETURN(const auto existing, writer.store().Candidates(name));
-  const std::string context = name.context.value_or(std::string(store::HomeContext(platform)));
-  if (existing.empty()) return writer.NewSubject(platform, context, name.subject);
-  if (existing.size() == 1) return existing.front();
-  const auto home = std::ranges::find(existing, context, &store::Subject::context);
-  if (home == existing.end()) return store::Ambiguous(existing);
-  return *home;
-}
-
 // Notes what each file takes from others.
 class RecordedImports : public Importer {
  public:
@@ -176,6 +142,39 @@ class Dependencies {
 };
 
 }  // namespace
+
+Result<std::string> PlatformOf(const Document& document) {
+  switch (document.format) {
+    case SchemaFormat::kAvro:
+      if (IsProtocolOrIdl(document)) break;
+      [[fallthrough]];
+    case SchemaFormat::kProtobuf:
+    case SchemaFormat::kJsonSchema:
+      return std::string(store::kKafka);
+    case SchemaFormat::kIceberg:
+      return "iceberg";
+    case SchemaFormat::kSpark:
+      return "delta";
+    case SchemaFormat::kOdcs:
+      return Invalid("this is a contract, not a schema; commit it under contracts/");
+    default:
+      break;
+  }
+  return Fail(ErrorKind::kUnsupported,
+              "a subject holds one Avro, Protobuf, JSON, Iceberg or Spark schema; make one of this "
+              "with 'weir convert', and add that");
+}
+
+Result<store::Subject> ChooseSubject(const store::Writer& writer, const store::Reference& name,
+                                     const std::string& platform) {
+  WEIR_ASSIGN_OR_RETURN(const auto existing, writer.store().Candidates(name));
+  const std::string context = name.context.value_or(std::string(store::HomeContext(platform)));
+  if (existing.empty()) return writer.NewSubject(platform, context, name.subject);
+  if (existing.size() == 1) return existing.front();
+  const auto home = std::ranges::find(existing, context, &store::Subject::context);
+  if (home == existing.end()) return store::Ambiguous(existing);
+  return *home;
+}
 
 Result<Registration> AddSchema(const AddRequest& request) {
   WEIR_ASSIGN_OR_RETURN(const store::Reference name, store::ParseSubjectName(request.subject));

@@ -18,6 +18,13 @@ struct AddRequest {
   std::string branch;  // if empty, the current one
 };
 
+// Where a new subject of this schema belongs. Fails for a format that no subject holds.
+Result<std::string> PlatformOf(const Document& document);
+
+// A name that exists means that subject, so that leaving out a context never evades its mode.
+Result<store::Subject> ChooseSubject(const store::Writer& writer, const store::Reference& name,
+                                     const std::string& platform);
+
 // Stores a file as a subject's next version, unless the subject's mode forbids it. The files that
 // it refers to go into the same commit, unless the store has them.
 Result<Registration> AddSchema(const AddRequest& request);

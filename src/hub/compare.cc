@@ -54,9 +54,9 @@ Result<std::optional<SchemaSource>> LoadEarlier(const store::Store& store,
 }
 
 // `part` is the name of OLD's table or type, if only that one is compared.
-Status CompareEarlier(const CompareRequest& request, const std::string& part, Compared& compared) {
+Status CompareEarlier(const store::Store& store, const CompareRequest& request,
+                      const std::string& part, Compared& compared) {
   WEIR_ASSIGN_OR_RETURN(const auto reference, store::ParseReference(request.old_schema.argument));
-  WEIR_ASSIGN_OR_RETURN(const store::Store store, store::Store::Open(request.old_schema.store));
   WEIR_ASSIGN_OR_RETURN(const store::Version old, store.Resolve(reference));
   const SchemaSource& after = compared.new_source;
   for (const int number : std::views::reverse(old.subject.versions)) {
@@ -109,11 +109,18 @@ std::optional<Proof> FindProof(const SchemaSource& old_source, const SchemaSourc
 }
 
 Result<Compared> CompareSchemas(const CompareRequest& request) {
-  Compared compared{.mode = request.mode};
+  WEIR_ASSIGN_OR_RETURN(SchemaSource before, LoadSchema(request.old_schema));
+  WEIR_ASSIGN_OR_RETURN(SchemaSource after, LoadSchema(request.new_schema));
+  return CompareLoaded(std::move(before), std::move(after), request,
+                       [&] { return store::Store::Open(request.old_schema.store); });
+}
+
+Result<Compared> CompareLoaded(SchemaSource old_source, SchemaSource new_source,
+                               const CompareRequest& request,
+                               const std::function<Result<store::Store>()>& store) {
+  Compared compared{std::move(old_source), std::move(new_source), request.mode};
   SchemaSource& before = compared.old_source;
   SchemaSource& after = compared.new_source;
-  WEIR_ASSIGN_OR_RETURN(before, LoadSchema(request.old_schema));
-  WEIR_ASSIGN_OR_RETURN(after, LoadSchema(request.new_schema));
   const bool had_parts = !before.document.schema.parts.empty();
   WEIR_RETURN_IF_ERROR(ChooseParts(before, after));
   WEIR_ASSIGN_OR_RETURN(compared.comparison,
@@ -123,8 +130,9 @@ Result<Compared> CompareSchemas(const CompareRequest& request) {
   if (IsTransitive(request.mode) && before.version) {
     const Schema& schema = before.document.schema;
     const bool narrowed = had_parts && schema.parts.empty();
-    WEIR_RETURN_IF_ERROR(
-        CompareEarlier(request, narrowed ? schema.name : request.old_schema.name, compared));
+    WEIR_ASSIGN_OR_RETURN(const store::Store history, store());
+    WEIR_RETURN_IF_ERROR(CompareEarlier(
+        history, request, narrowed ? schema.name : request.old_schema.name, compared));
   }
   return compared;
 }

@@ -1,6 +1,7 @@
 // `weir compare`: two schemas under a mode, with the history that the mode counts, and a witness.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,11 @@ struct Compared {
 
 // What it has to say about a file joins that document's warnings.
 Result<Compared> CompareSchemas(const CompareRequest& request);
+
+// The same for two that are loaded already. `store` is asked for only if OLD's history counts.
+Result<Compared> CompareLoaded(SchemaSource old_source, SchemaSource new_source,
+                               const CompareRequest& request,
+                               const std::function<Result<store::Store>()>& store);
 
 // A record that shows why `comparison`, which is of these two, fails `mode`.
 std::optional<Proof> FindProof(const SchemaSource& old_source, const SchemaSource& new_source,

@@ -10,14 +10,6 @@
 namespace weir::hub {
 namespace {
 
-Json LossesReport(const std::vector<Finding>& losses) {
-  Json report = Json::Array();
-  for (const Finding& loss : losses) {
-    report.Push(Json::Object({{"path", loss.path}, {"lost", loss.rule}, {"why", loss.detail}}));
-  }
-  return report;
-}
-
 Result<Conversion> Write(const Schema& original, const ConvertRequest& request,
                          const Config& config) {
   WEIR_ASSIGN_OR_RETURN(Rewritten mapped,
@@ -36,9 +28,18 @@ Result<Conversion> Write(const Schema& original, const ConvertRequest& request,
 
 }  // namespace
 
+Json LossesReport(const std::vector<Finding>& losses) {
+  Json report = Json::Array();
+  for (const Finding& loss : losses) {
+    report.Push(Json::Object({{"path", loss.path}, {"lost", loss.rule}, {"why", loss.detail}}));
+  }
+  return report;
+}
+
 Result<Converted> Convert(const SchemaSource& source, ConvertRequest request) {
   if (request.options.contract_id.empty()) request.options.contract_id = source.subject;
-  WEIR_ASSIGN_OR_RETURN(const Config config, LoadSettings(request.store));
+  WEIR_ASSIGN_OR_RETURN(const Config config,
+                        request.config ? *request.config : LoadSettings(request.store));
   WEIR_ASSIGN_OR_RETURN(Conversion conversion,
                         In(source.label, Write(source.document.schema, request, config)));
   if (!request.losses_file.empty()) {

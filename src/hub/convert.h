@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "config/config.h"
 #include "formats/formats.h"
 #include "formats/name_style.h"
 #include "hub/schema_source.h"
@@ -15,7 +16,8 @@ struct ConvertRequest {
   std::filesystem::path output_file;  // if empty, the caller prints the text
   std::filesystem::path losses_file;
   std::optional<NameStyle> naming;
-  std::filesystem::path store;  // whose type mappings apply; if empty, the enclosing repository
+  std::filesystem::path store;   // whose type mappings apply; if empty, the enclosing repository
+  std::optional<Config> config;  // in place of that store's
 };
 
 struct Converted : Conversion {
@@ -23,5 +25,8 @@ struct Converted : Conversion {
 };
 
 Result<Converted> Convert(const SchemaSource& source, ConvertRequest request);
+
+// As --losses writes them.
+Json LossesReport(const std::vector<Finding>& losses);
 
 }  // namespace weir::hub

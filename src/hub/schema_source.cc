@@ -32,18 +32,6 @@ Result<Stored> FindStored(const SchemaRequest& request) {
   return Stored{std::move(opened), std::move(version)};
 }
 
-Result<SchemaSource> LoadStored(const Stored& stored) {
-  const store::Version& version = stored.version;
-  WEIR_ASSIGN_OR_RETURN(Document document, ReadStored(stored.store, version));
-  Schema& schema = document.schema;
-  if (schema.root.type->name.empty() && schema.parts.empty()) schema.name = version.subject.name;
-  return SchemaSource{.document = std::move(document),
-                      .label = version.Label(),
-                      .platform = version.subject.platform,
-                      .subject = version.subject.name,
-                      .version = version.number};
-}
-
 // A folder does not hide a subject: a table's often has its name.
 Result<SchemaSource> Load(const SchemaRequest& request) {
   std::error_code unknown;
@@ -52,13 +40,24 @@ Result<SchemaSource> Load(const SchemaRequest& request) {
   if ((exists(status) && !is_folder) || unknown == std::errc::permission_denied)
     return LoadFile(request);
   const Result<Stored> version = FindStored(request);
-  if (version) return LoadStored(*version);
+  if (version) return LoadStored(version->store, version->version);
   return Fail(version.error().kind, "{}: {}, and {}", request.argument,
               is_folder ? "it is a folder (for a table, see 'weir import')" : "no such file",
               version.error().message);
 }
 
 }  // namespace
+
+Result<SchemaSource> LoadStored(const store::Store& store, const store::Version& version) {
+  WEIR_ASSIGN_OR_RETURN(Document document, ReadStored(store, version));
+  Schema& schema = document.schema;
+  if (schema.root.type->name.empty() && schema.parts.empty()) schema.name = version.subject.name;
+  return SchemaSource{.document = std::move(document),
+                      .label = version.Label(),
+                      .platform = version.subject.platform,
+                      .subject = version.subject.name,
+                      .version = version.number};
+}
 
 Result<SchemaSource> LoadSchema(const SchemaRequest& request) {
   WEIR_ASSIGN_OR_RETURN(SchemaSource source, Load(request));

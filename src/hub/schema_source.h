@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "formats/formats.h"
+#include "store/store.h"
 
 namespace weir::hub {
 
@@ -30,6 +31,7 @@ struct SchemaSource {
 };
 
 Result<SchemaSource> LoadSchema(const SchemaRequest& request);
+Result<SchemaSource> LoadStored(const store::Store& store, const store::Version& version);
 
 // For what takes one table or type. Of several, it chooses the only one that no other uses, and
 // returns a note that says so; if there is no such one, it fails with their names.

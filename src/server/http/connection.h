@@ -98,19 +98,18 @@ class Connection {
       co_return false;
     }
 
-    Response response;
-    if (admission.refusal) {
-      response = *std::move(admission.refusal);
-    } else if (const Route& route = *admission.route; route.lane == Lane::kQuick) {
-      response = Handle(route);
-    } else {
-      co_await RunOn(route.lane == Lane::kRead ? shared_.readers : shared_.writers,
-                     [&] { response = Handle(route); });
+    const Route* route = admission.route;
+    std::optional<Response> response = std::move(admission.refusal);
+    if (!response && route->shortcut) response = route->shortcut(request_);
+    if (!response && route->lane == Lane::kQuick) response = Handle(*route);
+    if (!response) {
+      co_await RunOn(route->lane == Lane::kRead ? shared_.readers : shared_.writers,
+                     [&] { response = Handle(*route); });
     }
     ReleaseBody();
-    shared_.service->Record(request_, admission.route, response, Clock::now() - start);
+    shared_.service->Record(request_, route, *response, Clock::now() - start);
     const bool keep_alive = parser.is_done() && parser.keep_alive() && !shared_.stopping;
-    co_return co_await Reply(response, parser.wants_head_only(), keep_alive) && keep_alive;
+    co_return co_await Reply(*response, parser.wants_head_only(), keep_alive) && keep_alive;
   }
 
   // Feeds the parser what has arrived. Returns the refusal, if that is not acceptable.

@@ -27,6 +27,8 @@ struct Route {
   Role role = Role::kAdmin;  // the least that may call it
   Lane lane = Lane::kRead;
   Handler handler;
+  // May be null. Tried first, under the rules of kQuick, so that what is cached waits in no lane.
+  std::function<std::optional<Response>(const Request&)> shortcut;
 };
 
 class Router {

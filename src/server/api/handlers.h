@@ -1,0 +1,51 @@
+// Each reads its request, calls the hub, and shapes the reply.
+#pragma once
+
+#include "config/section.h"
+#include "hub/service/submit.h"
+#include "server/api/routes.h"
+
+namespace weir::server::api {
+
+// A request to the API. An Error that a handler returns is answered with the status of its kind.
+struct Call {
+  Api& api;
+  const Request& request;
+  Json body;  // of a POST: an object
+
+  hub::Submitter submitter() const;
+  std::string Parameter(std::string_view name) const;
+  // Empty if it is absent.
+  std::string Query(std::string_view name) const;
+  Result<size_t> QueryCount(std::string_view name, size_t otherwise) const;
+};
+
+// `details` and SubmissionAsJson, with the status that says what became of the write.
+Response SubmissionResponse(const hub::Submission& submission, Json details = Json::Object());
+
+Result<Response> Describe(const Call& call);
+
+Result<Response> ListSchemas(const Call& call);
+Result<Response> GetSchema(const Call& call);
+Result<Response> AddSchema(const Call& call);
+Result<Response> GetId(const Call& call);
+Result<Response> AllocateId(const Call& call);
+
+Result<Response> ConvertSchema(const Call& call);
+Result<Response> CompareSchemas(const Call& call);
+
+Result<Response> ListContracts(const Call& call);
+Result<Response> GetContract(const Call& call);
+Result<Response> PutContract(const Call& call);
+Result<Response> WithdrawContract(const Call& call);
+
+Result<Response> ListApprovals(const Call& call);
+Result<Response> Approve(const Call& call);
+
+Result<Response> ListRegistries(const Call& call);
+Result<Response> DefineRegistry(const Call& call);
+Result<Response> TestRegistry(const Call& call);
+Result<Response> Deploy(const Call& call);
+Result<Response> SyncStatus(const Call& call);
+
+}  // namespace weir::server::api

@@ -1,0 +1,861 @@
+openapi: 3.1.0
+info:
+  title: Weir
+  version: "1"
+  description: >-
+    Schemas, ids, contracts, approvals and deployment of one store. Each operation's x-role is the
+    least role that may call it. Replies may gain keys. A request with a key or a parameter that is
+    not described here is refused.
+servers:
+  - url: /api/v1
+security:
+  - bearer: []
+  - basic: []
+  - {}
+
+paths:
+  /routes:
+    get:
+      operationId: listRoutes
+      summary: The routes that this server has, and who may call them
+      x-role: viewer
+      responses:
+        "200":
+          description: The routes
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [routes]
+                properties:
+                  routes:
+                    type: array
+                    items:
+                      type: object
+                      required: [method, path, role]
+                      properties:
+                        method: {type: string}
+                        path: {type: string}
+                        role: {enum: [viewer, editor, approver, admin]}
+              example:
+                routes: [{method: POST, path: /api/v1/schemas, role: editor}]
+        default: &error {$ref: "#/components/responses/Error"}
+
+  /openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      x-role: viewer
+      responses:
+        "200":
+          description: An OpenAPI document
+          content:
+            application/json:
+              schema: {type: object, required: [openapi, info, paths]}
+              example: {openapi: 3.1.0, info: {title: Weir, version: "1"}, paths: {}}
+        default: *error
+
+  /schemas:
+    post:
+      operationId: addSchema
+      summary: Add a version to a subject
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/NewVersion"}, {required: [subject]}]
+            example:
+              subject: orders-value
+              schema:
+                type: record
+                name: Order
+                fields: [{name: id, type: long}]
+              description: One order
+              governance: {owner: sales, classification: internal}
+      responses:
+        "200": &version {$ref: "#/components/responses/VersionWritten"}
+        "201": *version
+        "202": *version
+        "409": &refused {$ref: "#/components/responses/Refused"}
+        default: *error
+    get:
+      operationId: listSchemas
+      summary: The subjects, by name, each with its latest version
+      x-role: viewer
+      parameters:
+        - {name: context, in: query, description: A glob, schema: {type: string}}
+        - {name: platform, in: query, description: A glob, schema: {type: string}}
+        - {name: subject, in: query, description: A glob, schema: {type: string}, example: orders-*}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 1000}}
+      responses:
+        "200":
+          description: One page, and how many subjects match in all
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, subjects]
+                properties:
+                  total: {type: integer}
+                  subjects:
+                    type: array
+                    items:
+                      allOf: [{$ref: "#/components/schemas/VersionSummary"}]
+                      required: [breaking]
+                      properties:
+                        breaking: {type: boolean}
+              example:
+                total: 1
+                subjects:
+                  - <<: &summary
+                      subject: orders-value
+                      context: default
+                      platform: kafka
+                      schemaType: AVRO
+                      compatibilityMode: BACKWARD
+                      version: 1
+                      schemaId: 10001
+                      versions: [1]
+                    breaking: false
+        default: *error
+
+  /schemas/{context}/{subject}/{version}:
+    get:
+      operationId: getSchema
+      summary: One version, with its text and metadata
+      x-role: viewer
+      parameters:
+        - {name: context, in: path, required: true, schema: {type: string}, example: default}
+        - {name: subject, in: path, required: true, schema: {type: string}, example: orders-value}
+        - name: version
+          in: path
+          required: true
+          schema: {type: string, pattern: "^([1-9][0-9]*|latest)$"}
+          example: latest
+      responses: &versionRead
+        "200": {$ref: "#/components/responses/Version"}
+        default: *error
+
+  /schemas/convert:
+    post:
+      operationId: convertSchema
+      summary: Write a schema in another format, and say what is lost
+      x-role: viewer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/GivenSchema"}]
+              required: [to]
+              properties:
+                to: {enum: [avro, iceberg, spark, protobuf, jsonschema, sql, parquet, bigquery, odcs]}
+                toDialect: {$ref: "#/components/schemas/Dialect"}
+                naming: {type: string, description: As for weir convert --naming}
+                profile: {enum: [default, iceberg], description: Of Avro}
+                id: {type: string, description: Of a contract}
+            example: {stored: orders-value@1, to: sql, toDialect: postgresql}
+      responses:
+        "200":
+          description: The schema in that format
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [format, encoding, schema, losses, warnings]
+                properties:
+                  format: {type: string}
+                  encoding: {enum: [text, base64], description: Parquet comes in base64}
+                  schema: {type: string}
+                  losses:
+                    type: array
+                    items:
+                      type: object
+                      required: [path, lost, why]
+                      properties: {path: {type: string}, lost: {type: string}, why: {type: string}}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
+              example:
+                format: sql
+                encoding: text
+                schema: "CREATE TABLE \"Order\" (\n  id bigint NOT NULL\n);\n"
+                losses: []
+                warnings: []
+        default: *error
+
+  /schemas/compare:
+    post:
+      operationId: compareSchemas
+      summary: How two schemas differ, and whether the mode allows it
+      x-role: viewer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [old, new]
+              properties:
+                old: {$ref: "#/components/schemas/GivenSchema"}
+                new: {$ref: "#/components/schemas/GivenSchema"}
+                mode: {$ref: "#/components/schemas/Mode"}
+                ignore: {enum: [case, naming], description: What may differ between a field's names}
+            example:
+              old: {stored: orders-value}
+              new: {schema: "CREATE TABLE orders (id integer NOT NULL)", format: sql}
+              mode: BACKWARD
+      responses:
+        "200":
+          description: The report of weir compare, whatever its verdict
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [comparison, mode, compatible, compatibility, field_diffs, summary, warnings]
+                properties:
+                  comparison: {type: object, required: [source1, source2]}
+                  mode: {$ref: "#/components/schemas/Mode"}
+                  compatible: {type: boolean}
+                  compatibility: &verdict
+                    enum: [FULLY_COMPATIBLE, BACKWARD_COMPATIBLE, FORWARD_COMPATIBLE, INCOMPATIBLE]
+                  wire_compatibility: *verdict
+                  field_diffs:
+                    type: array
+                    items: {type: object, required: [field, change, compatible, impact]}
+                  summary: {type: object, additionalProperties: {type: integer}}
+                  recommendations: &texts {type: array, items: {type: string}}
+                  witness: {description: A record that one side can write and the other cannot read}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
+              example:
+                comparison:
+                  source1: {platform: kafka, subject: orders-value, version: 1}
+                  source2: {platform: request, file: new, version: null}
+                mode: BACKWARD
+                compatible: false
+                compatibility: FORWARD_COMPATIBLE
+                field_diffs: [{field: id, change: TYPE_CHANGED, compatible: false, impact: BREAKING}]
+                summary: {total_fields: 1, type_changed: 1, breaking_changes: 1}
+                warnings: []
+        default: *error
+
+  /schema-ids/allocate:
+    post:
+      operationId: allocateId
+      summary: Reserve ids, or get the id of a schema
+      description: >-
+        Without a schema it reserves ids, which POST /schemas takes as schemaId. With one it gives the
+        id that equal content has, or 404; with a subject too, it adds the schema as POST /schemas does.
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - {$ref: "#/components/schemas/NewVersion"}
+                - type: object
+                  additionalProperties: false
+                  properties:
+                    count: {type: integer, minimum: 1, maximum: 1000, default: 1}
+                    note: {type: string, maxLength: 1000}
+            example: {count: 2, note: For the returns service}
+      responses:
+        "200": *version
+        "201": &allocated {$ref: "#/components/responses/Allocated"}
+        "202": *allocated
+        "409": *refused
+        default: *error
+
+  /schema-ids/{id}:
+    get:
+      operationId: getId
+      summary: The version that first held an id
+      x-role: viewer
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer, minimum: 1}, example: 10001}
+        - name: context
+          in: query
+          description: Look first among the ids that were imported into this context
+          schema: {type: string}
+      responses: *versionRead
+
+  /contracts:
+    post:
+      operationId: putContract
+      summary: Add a contract, or replace the one of its id
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [contract]
+              properties:
+                contract: {type: [string, object], description: An ODCS file's text or its tree}
+            example:
+              contract: &customers |
+                apiVersion: v3.1.0
+                kind: DataContract
+                id: main.silver.customers
+                version: 1.0.0
+                status: active
+                schema:
+                  - name: customers
+                    properties:
+                      - {name: id, logicalType: integer, required: true}
+      responses:
+        "200": &written {$ref: "#/components/responses/ContractWritten"}
+        "201": *written
+        "202": *written
+        "409": *refused
+        default: *error
+    get:
+      operationId: listContracts
+      summary: The contracts
+      x-role: viewer
+      responses:
+        "200":
+          description: Each without its text
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [contracts]
+                properties:
+                  contracts: {type: array, items: {$ref: "#/components/schemas/ContractSummary"}}
+              example:
+                contracts:
+                  - &contract
+                    id: main.silver.customers
+                    version: 1.0.0
+                    status: active
+                    path: contracts/main.silver.customers.odcs.yaml
+        default: *error
+
+  /contracts/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}, example: main.silver.customers}
+    get:
+      operationId: getContract
+      summary: One contract, as Spark fetches it
+      x-role: viewer
+      responses:
+        "200":
+          description: The contract with its text
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/ContractSummary"}]
+                required: [contract]
+                properties:
+                  contract: {type: string}
+              example: {<<: *contract, contract: *customers}
+        default: *error
+    delete:
+      operationId: withdrawContract
+      summary: Remove a contract
+      x-role: editor
+      responses:
+        "200": *written
+        "202": *written
+        "409": *refused
+        default: *error
+
+  /approvals:
+    get:
+      operationId: listApprovals
+      summary: What a policy wants approved, on the branches that are not merged yet
+      x-role: viewer
+      parameters:
+        - {name: branch, in: query, description: Only this one, schema: {type: string}}
+      responses:
+        "200":
+          description: An entry for each version and contract
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [approvals]
+                properties:
+                  approvals: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+              example:
+                approvals:
+                  - &approval
+                    branch: weir/payments-value-5f3a9c1e
+                    commit: &commit 8c1f0a6d2b7e4f93a5d01c6e7b8a9f2034d5e6c7
+                    item: payments-value@1
+                    approved: false
+                    stages:
+                      - &stage
+                        name: review
+                        approvers: [steward]
+                        needs: 1
+                        approvedBy: []
+                        message: The text to sign
+        default: *error
+    post:
+      operationId: approve
+      summary: Commit an approver's signature on the branch
+      description: The signature is of a stage's message, by `ssh-keygen -Y sign -n weir-approval`.
+      x-role: approver
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [branch, item, stage, signature]
+              properties:
+                branch: {type: string}
+                item: {type: string}
+                stage: {type: string}
+                signature: {type: string}
+            example:
+              branch: weir/payments-value-5f3a9c1e
+              item: payments-value@1
+              stage: review
+              signature: "-----BEGIN SSH SIGNATURE-----\nU1NIU0lH...\n-----END SSH SIGNATURE-----\n"
+      responses:
+        "201":
+          description: The entry as it now stands
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Approval"}]
+                required: [approver]
+                properties:
+                  approver: {type: string, description: Whose key it is}
+              example:
+                <<: *approval
+                approved: true
+                stages: [{<<: *stage, approvedBy: [steward]}]
+                approver: steward
+        default: *error
+
+  /registries:
+    post:
+      operationId: defineRegistry
+      summary: Add a region or a source to weir.yaml
+      description: Its host must be in server.sourceHosts, and its variables start with WEIR_SOURCE_.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RegistryDefinition"}
+            example:
+              name: legacy
+              kind: source
+              url: ${WEIR_SOURCE_LEGACY_URL}
+              user: weir
+              password: ${WEIR_SOURCE_LEGACY_PASSWORD}
+      responses:
+        "200": &defined {$ref: "#/components/responses/RegistryWritten"}
+        "201": *defined
+        "202": *defined
+        "409": *refused
+        default: *error
+    get:
+      operationId: listRegistries
+      summary: The regions and sources, without credentials and with no variable expanded
+      x-role: viewer
+      responses:
+        "200":
+          description: Regions first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [registries]
+                properties:
+                  registries:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, kind, url, context, ids]
+                      properties:
+                        name: {type: string}
+                        kind: {enum: [region, source]}
+                        url: {type: string}
+                        context: &textOrNull {type: [string, "null"]}
+                        ids: {enum: [weir, registry, null]}
+              example:
+                registries:
+                  - {name: eu, kind: region, url: "https://eu.example.com", context: null, ids: weir}
+        default: *error
+
+  /registries/test:
+    post:
+      operationId: testRegistry
+      summary: Try to read a registry
+      description: Give only the name of one in weir.yaml, or a whole definition, under the same rules.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RegistryDefinition"}
+            example: {name: legacy}
+      responses:
+        "200":
+          description: The outcome, good or bad
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reachable, error, mode, compatibilityLevel, milliseconds]
+                properties:
+                  reachable: {type: boolean}
+                  error: *textOrNull
+                  mode: *textOrNull
+                  compatibilityLevel: *textOrNull
+                  milliseconds: {type: integer}
+              example:
+                {reachable: true, error: null, mode: READWRITE, compatibilityLevel: BACKWARD, milliseconds: 12}
+        default: *error
+
+  /deployment/deploy:
+    post:
+      operationId: deploy
+      summary: Bring the regions up to the served branch
+      x-role: admin
+      parameters:
+        - {name: dry_run, in: query, description: Only plan, schema: {type: boolean, default: false}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                regions: {<<: *texts, minItems: 1, description: By default all}
+            example: {regions: [eu]}
+      responses:
+        "200":
+          description: The report of weir deploy. A region that failed is in it, with its error
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [dryRun, inSync, unrouted, regions, regionalIds]
+                properties:
+                  dryRun: {type: boolean}
+                  inSync: {type: boolean}
+                  unrouted: *texts
+                  regions:
+                    type: array
+                    items:
+                      allOf: [{$ref: "#/components/schemas/RegionStatus"}]
+                      required: [schemas]
+                      properties:
+                        schemas:
+                          type: array
+                          items:
+                            type: object
+                            required: [subject, version, schemaId, state, deployed]
+                            properties:
+                              subject: {type: string}
+                              version: {type: integer}
+                              schemaId: {type: integer}
+                              state: {enum: [in_sync, missing, extra, conflict]}
+                              deployed: {type: boolean}
+                              regionalVersion: &numberOrNull {type: [integer, "null"]}
+                              regionalId: *numberOrNull
+                              detail: *textOrNull
+                  regionalIds:
+                    description: The write that records the ids which regions chose, if any were new
+                    oneOf:
+                      - {type: "null"}
+                      - {$ref: "#/components/schemas/Write"}
+                      - type: object
+                        required: [result, error]
+                        properties: {result: {const: failed}, error: {type: string}}
+              example:
+                dryRun: false
+                inSync: true
+                unrouted: []
+                regions:
+                  - <<: &region
+                      name: eu
+                      status: in_sync
+                      error: null
+                      summary: {inSync: 1, missing: 0, extra: 0, conflict: 0, deployed: 0}
+                    schemas:
+                      - {subject: orders-value, version: 1, schemaId: 10001, state: in_sync, deployed: false}
+                regionalIds: null
+        default: *error
+
+  /health/sync-status:
+    get:
+      operationId: syncStatus
+      summary: How each region stands against the served branch, read now
+      x-role: viewer
+      responses:
+        "200":
+          description: Counts for each region
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [inSync, regions]
+                properties:
+                  inSync: {type: boolean}
+                  regions: {type: array, items: {$ref: "#/components/schemas/RegionStatus"}}
+              example: {inSync: true, regions: [*region]}
+        default: *error
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: An API token or an OIDC JWT}
+    basic: {type: http, scheme: basic, description: The same as the password; the user is not read}
+
+  responses:
+    Error:
+      description: >-
+        400 malformed, 401 no valid token, 403 not allowed, 404 not found, 409 forbidden by the
+        store's state, 413 beyond a limit, 422 invalid, 429 too many requests, 5xx the server failed
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+          example: {error_code: 403, message: "this needs the role editor, and reports has viewer"}
+    Refused:
+      description: Nothing was written. If the gate or the subject's mode refused it, there is a ruling
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Error"}]
+            dependentSchemas:
+              result: {$ref: "#/components/schemas/Write"}
+          example:
+            error_code: 409
+            message: "incompatible: id: It breaks BACKWARD against v1."
+            result: refused
+            commit: null
+            branch: null
+            ruling:
+              passed: false
+              summary: {errors: 1, warnings: 0, exempted: 0}
+              findings:
+                - {rule: incompatible, severity: error, field: id, message: It breaks BACKWARD against v1.}
+    Version:
+      description: The report of weir show
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/VersionSummary"}]
+            required: [path, schema]
+            properties:
+              path: {type: string}
+              schema: {type: string}
+              createdBy: {type: string}
+              governance: {type: object}
+          example:
+            <<: *summary
+            path: SCHEMASTORE/kafka/default/orders-value/v1/schema.avsc
+            schema: '{"type":"record","name":"Order","fields":[{"name":"id","type":"long"}]}'
+    VersionWritten:
+      description: 200 unchanged, 201 committed, 202 proposed. A proposal's id is final once it is merged
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Write"}]
+            required: [subject, context, version, schemaId, compatibilityMode]
+            properties:
+              subject: {type: string}
+              context: {type: string}
+              version: {type: integer}
+              schemaId: {type: integer}
+              compatibilityMode: {$ref: "#/components/schemas/Mode"}
+          example:
+            <<: &committed
+              result: committed
+              commit: *commit
+              branch: main
+              ruling: {passed: true, summary: {errors: 0, warnings: 0, exempted: 0}, findings: []}
+            subject: orders-value
+            context: default
+            version: 1
+            schemaId: 10001
+            compatibilityMode: BACKWARD
+    Allocated:
+      description: 201 committed, 202 proposed. Proposed ids are final once they are merged
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Write"}]
+            required: [schemaId]
+            properties:
+              schemaId: {type: integer, description: The schema's or else the first that is reserved}
+              reserved: {type: array, items: {type: integer}}
+          example: {<<: *committed, schemaId: 10002, reserved: [10002, 10003]}
+    ContractWritten:
+      description: 200 unchanged or removed, 201 committed, 202 proposed
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Write"}]
+            required: [id]
+            properties: {id: {type: string}}
+          example: {<<: *committed, id: main.silver.customers}
+    RegistryWritten:
+      description: 200 unchanged, 201 committed, 202 proposed
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Write"}]
+            required: [name]
+            properties: {name: {type: string}}
+          example: {<<: *committed, name: legacy}
+
+  schemas:
+    Error:
+      type: object
+      required: [error_code, message]
+      properties:
+        error_code: {type: integer}
+        message: {type: string}
+    Mode:
+      enum: [NONE, BACKWARD, BACKWARD_TRANSITIVE, FORWARD, FORWARD_TRANSITIVE, FULL, FULL_TRANSITIVE]
+    Dialect:
+      enum: [postgresql, mysql, snowflake, bigquery, redshift, spark, hive]
+    SchemaText:
+      type: object
+      properties:
+        schema: {type: [string, object, array], description: A schema's text or its JSON tree}
+        format: {type: string, description: As for --from; by default detected}
+        references:
+          description: All that the schema may refer to. No file or URL is ever read
+          type: array
+          items:
+            type: object
+            required: [name, subject]
+            properties:
+              name: {type: string, description: "As the schema writes it: an import, a URI, a full name"}
+              subject: {type: string, description: "[:.context:]subject"}
+              version: {type: integer, minimum: 1, description: By default the latest}
+    GivenSchema:
+      allOf: [{$ref: "#/components/schemas/SchemaText"}]
+      oneOf: [{required: [schema]}, {required: [stored]}]
+      properties:
+        stored: {type: string, description: "[:.context:]subject[@version]"}
+        dialect: {$ref: "#/components/schemas/Dialect"}
+        name: {type: string, description: One table or type of many}
+    NewVersion:
+      allOf: [{$ref: "#/components/schemas/SchemaText"}]
+      required: [schema]
+      properties:
+        subject: {type: string, description: "[:.context:]subject"}
+        compatibilityMode: {$ref: "#/components/schemas/Mode"}
+        schemaId: {type: integer, description: One that is reserved}
+        description: {type: string}
+        tags: *texts
+        governance:
+          type: object
+          properties:
+            owner: {type: string}
+            classification: {type: string}
+            piiFields: *texts
+            retentionDays: {type: integer, minimum: 0}
+    VersionSummary:
+      type: object
+      required: [subject, context, platform, schemaType, compatibilityMode, version, schemaId, versions]
+      properties:
+        subject: {type: string}
+        context: {type: string}
+        platform: {type: string}
+        schemaType: {type: string}
+        compatibilityMode: {$ref: "#/components/schemas/Mode"}
+        version: {type: integer}
+        schemaId: {type: integer}
+        versions: {type: array, items: {type: integer}}
+    Warnings:
+      type: array
+      items:
+        type: object
+        required: [source, rule, path, detail]
+        additionalProperties: {type: string}
+    Write:
+      type: object
+      required: [result, commit, branch, ruling]
+      properties:
+        result: {enum: [committed, unchanged, proposed, refused]}
+        commit: *textOrNull
+        branch: *textOrNull
+        ruling: {$ref: "#/components/schemas/Ruling"}
+    Ruling:
+      description: The report of weir check
+      type: object
+      required: [passed, summary, findings]
+      properties:
+        passed: {type: boolean}
+        summary: {type: object, additionalProperties: {type: integer}}
+        findings:
+          type: array
+          items:
+            type: object
+            required: [rule, severity, message]
+            properties:
+              rule: {type: string}
+              severity: {enum: [error, warning]}
+              file: *textOrNull
+              line: *numberOrNull
+              subject: *textOrNull
+              version: *numberOrNull
+              field: *textOrNull
+              message: {type: string}
+              exemption: *textOrNull
+    ContractSummary:
+      type: object
+      required: [id, version, status, path]
+      properties:
+        id: {type: string}
+        version: {type: string}
+        status: {type: string}
+        path: {type: string}
+    Approval:
+      type: object
+      required: [branch, commit, item, approved, stages]
+      properties:
+        branch: {type: string}
+        commit: {type: string}
+        item: {type: string, description: subject@version or a contract's file}
+        approved: {type: boolean}
+        stages:
+          type: array
+          items:
+            type: object
+            required: [name, approvers, needs, approvedBy, message]
+            properties:
+              name: {type: string}
+              approvers: *texts
+              needs: {type: integer}
+              approvedBy: *texts
+              message: {type: string}
+    RegistryDefinition:
+      description: An entry of regions or sources in weir.yaml, without caFile
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        kind: {enum: [region, source], default: region}
+        url: {type: string}
+        source: {type: string, description: Of a region in place of its own address}
+        ids: {enum: [weir, registry]}
+        user: {type: string}
+        password: &variable {type: string, pattern: '^\$\{WEIR_SOURCE_\w+\}$'}
+        token: *variable
+        headers: {type: object, additionalProperties: {type: string}}
+        context: {type: string}
+        exclude: *texts
+        timeoutSeconds: {type: integer}
+        attempts: {type: integer}
+    RegionStatus:
+      type: object
+      required: [name, status, error, summary]
+      properties:
+        name: {type: string}
+        status: {enum: [in_sync, out_of_sync, unreachable, failed]}
+        error: *textOrNull
+        summary: {type: [object, "null"], additionalProperties: {type: integer}}

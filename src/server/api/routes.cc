@@ -1,0 +1,96 @@
+#include "server/api/routes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "server/api/handlers.h"
+
+namespace weir::server {
+namespace api {
+namespace {
+
+using enum Lane;
+using enum Role;
+
+constexpr std::string_view kPrefix = "/api/v1";
+
+struct Row {
+  std::string_view method;
+  std::string_view pattern;
+  Role role;
+  Lane lane;
+  Result<Response> (*handle)(const Call&);
+  std::string_view query;  // the parameters that it takes, between spaces
+};
+
+Result<Response> ListRoutes(const Call& call);
+
+constexpr auto kRows = std::to_array<Row>({
+    {"GET", "/routes", kViewer, kQuick, ListRoutes},
+    {"GET", "/openapi.json", kViewer, kRead, Describe},
+    {"GET", "/schemas", kViewer, kRead, ListSchemas, " context platform subject offset limit "},
+    {"POST", "/schemas", kEditor, kWrite, AddSchema},
+    {"GET", "/schemas/{context}/{subject}/{version}", kViewer, kRead, GetSchema},
+    {"POST", "/schemas/convert", kViewer, kRead, ConvertSchema},
+    {"POST", "/schemas/compare", kViewer, kRead, CompareSchemas},
+    {"GET", "/schema-ids/{id}", kViewer, kRead, GetId, " context "},
+    {"POST", "/schema-ids/allocate", kEditor, kWrite, AllocateId},
+    {"GET", "/contracts", kViewer, kRead, ListContracts},
+    {"POST", "/contracts", kEditor, kWrite, PutContract},
+    {"GET", "/contracts/{id}", kViewer, kRead, GetContract},
+    {"DELETE", "/contracts/{id}", kEditor, kWrite, WithdrawContract},
+    {"GET", "/approvals", kViewer, kRead, ListApprovals, " branch "},
+    {"POST", "/approvals", kApprover, kWrite, Approve},
+    {"GET", "/registries", kViewer, kRead, ListRegistries},
+    {"POST", "/registries", kAdmin, kWrite, DefineRegistry},
+    {"POST", "/registries/test", kAdmin, kWrite, TestRegistry},
+    {"POST", "/deployment/deploy", kAdmin, kWrite, Deploy, " dry_run "},
+    {"GET", "/health/sync-status", kViewer, kWrite, SyncStatus},
+});
+
+Result<Response> ListRoutes(const Call& /*call*/) {
+  Json routes = Json::Array();
+  for (const Row& row : kRows) {
+    routes.Push(Json::Object({{"method", row.method},
+                              {"path", Format("{}{}", kPrefix, row.pattern)},
+                              {"role", RoleName(row.role)}}));
+  }
+  return JsonResponse(Json::Object({{"routes", std::move(routes)}}));
+}
+
+Result<Json> ReadBody(const Request& request) {
+  if (request.method != "POST" || request.body.empty()) return Json::Object();
+  WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(request.body));
+  WEIR_ASSIGN_OR_RETURN(Json body, ParseJson(text));
+  if (!body.is_object()) return Invalid("it is {}", body.KindName());
+  return body;
+}
+
+Response Answer(const Row& row, Api& api, const Request& request) {
+  // A misspelt dry_run must not deploy.
+  for (const NamedValue& given : request.query) {
+    if (!given.name.contains(' ') && row.query.contains(Format(" {} ", given.name))) continue;
+    return ErrorResponse(400, Format("this route takes no parameter '{}'", given.name));
+  }
+  Result<Json> body = ReadBody(request);
+  if (!body) return ErrorResponse(400, "the body must be a JSON object: " + body.error().message);
+  Result<Response> response = row.handle({api, request, *std::move(body)});
+  return response ? *std::move(response) : ErrorResponse(response.error());
+}
+
+}  // namespace
+}  // namespace api
+
+std::vector<Route> ApiRoutes(Api& shared) {
+  std::vector<Route> routes;
+  routes.reserve(api::kRows.size());
+  for (const api::Row& row : api::kRows) {
+    routes.push_back(
+        {std::string(row.method), Format("{}{}", api::kPrefix, row.pattern), row.role, row.lane,
+         [&row, &shared](const Request& request) { return api::Answer(row, shared, request); }});
+  }
+  return routes;
+}
+
+}  // namespace weir::server

@@ -1,0 +1,30 @@
+// Weir's own API, under /api/v1. openapi.yaml describes it, and tests hold the two together.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <semaphore>
+#include <vector>
+
+#include "hub/registry/registry.h"
+#include "hub/service/alerter.h"
+#include "server/http/route.h"
+
+namespace weir::server {
+
+// What the handlers share.
+struct Api {
+  hub::Registry& registry;
+  hub::Alerter& alerter;
+  std::function<ServerSettings()> settings;
+  std::function<bool()> is_stopping;
+
+  std::mutex deploying;
+  // Slow regions must not take all the threads that writes need.
+  std::counting_semaphore<> region_readers{4};
+};
+
+// `api` must outlive them.
+std::vector<Route> ApiRoutes(Api& api);
+
+}  // namespace weir::server

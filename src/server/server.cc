@@ -1,0 +1,56 @@
+#include "server/server.h"
+
+#include "server/api/routes.h"
+#include "server/confluent/routes.h"
+#include "server/live_settings.h"
+#include "server/refusal_alerts.h"
+
+namespace weir::server {
+namespace {
+
+// A server that has lost its remote still answers from its clone, so a probe must not take it out.
+Route HealthRoute(hub::Registry& registry) {
+  return {"GET", "/healthz", Role::kAnyone, Lane::kQuick, [&registry](const Request&) {
+            return JsonResponse(Json::Object({{"status", registry.Health() ? "ok" : "stale"}}));
+          }};
+}
+
+}  // namespace
+
+Status Serve(ServeOptions options) {
+  WEIR_ASSIGN_OR_RETURN(const bool on_loopback, IsLoopback(options.listener.host));
+  const Log& log = options.log;
+  options.registry.warn = [&](const std::string& why) { log("weir: warning: " + why); };
+  WEIR_ASSIGN_OR_RETURN(const auto registry, hub::Registry::Open(options.registry));
+  Doorkeeper doorkeeper(on_loopback);
+  LiveSettings settings(*registry, options.config, doorkeeper);
+  WEIR_RETURN_IF_ERROR(settings.Follow(log));
+  if (!on_loopback && options.listener.certificate_file.empty()) {
+    log("weir: warning: without TLS, here or in a proxy, tokens cross the network in the clear");
+  }
+  options.listener.limits = settings.Get().limits;
+  WEIR_ASSIGN_OR_RETURN(const auto listener, Listener::Bind(options.listener));
+
+  std::vector<Route> routes = ConfluentRoutes(*registry);
+  hub::Alerter alerter(*registry, options.registry.warn);
+  AlertOnRefusals(routes, alerter);
+  Api api{.registry = *registry,
+          .alerter = alerter,
+          .settings = [&] { return settings.Get(); },
+          .is_stopping = [&] { return listener->is_stopping(); }};
+  std::ranges::move(ApiRoutes(api), std::back_inserter(routes));
+  routes.push_back(HealthRoute(*registry));
+  const auto gauges = [&]() -> std::vector<Gauge> {
+    return {
+        {"weir_http_connections", "Connections that are open.", listener->open_connections()},
+        {"weir_store_current", "0 while the branch cannot be followed.",
+         registry->Health() ? 1 : 0},
+        {"weir_settings_current", "0 while weir.yaml is refused.", settings.is_current() ? 1 : 0}};
+  };
+  Front front(std::move(routes), {doorkeeper, gauges, log, options.log_requests});
+  options.ready(listener->url());
+  listener->Run(front);
+  return {};
+}
+
+}  // namespace weir::server
