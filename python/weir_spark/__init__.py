@@ -37,7 +37,8 @@ def jar() -> Path:
 def configure(builder: SparkSession.Builder, store: str | os.PathLike[str]) -> SparkSession.Builder:
     """Adds Weir to a builder, and Delta too unless Spark has it. Its other settings stay.
 
-    `store` is a Weir store or a folder of contracts, on any Hadoop file system.
+    `store` is a Weir store or a folder of contracts, on any Hadoop file system, or the URL of
+    `weir serve`.
     """
     if "PYSPARK_GATEWAY_PORT" in os.environ:
         pyspark.SparkContext._ensure_initialized()  # spark-submit has started the JVM

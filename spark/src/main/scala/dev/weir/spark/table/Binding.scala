@@ -24,7 +24,7 @@ final class Binding(
 
   private val keyless = KernelSpec(
     file.bytes,
-    file.path.toString,
+    file.location,
     objectName.stripPrefix("#"),
     schema.json,
     Kernel.credentialProviders(spark))
@@ -32,7 +32,7 @@ final class Binding(
   val contract: Contract = keyless.use(_.contract(schema))
 
   if (contract.id != id) {
-    throw ErrorClass.ContractInvalid(s"${file.path} has the id '${contract.id}', not '$id'.")
+    throw ErrorClass.ContractInvalid(s"${file.location} has the id '${contract.id}', not '$id'.")
   }
 
   val tokenizes: Boolean = withTokens && contract.protectedPaths.nonEmpty

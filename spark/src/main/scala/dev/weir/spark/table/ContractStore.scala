@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession
 
 import dev.weir.spark.{ErrorClass, Log, Settings}
 
-final class ContractFile(val path: Path, val bytes: Array[Byte])
+final class ContractFile(val location: String, val bytes: Array[Byte])
 
 /**
  * Finds a table's contract in `spark.weir.store`, or during an outage in the table's own folder.
@@ -30,8 +30,13 @@ final class ContractStore(spark: SparkSession, table: GovernedTable, id: String)
   def load(): ContractFile = {
     val store =
       new Settings(spark).store.getOrElse(throw unavailable(s"${Settings.Store} is not set"))
-    try fetch(new Path(store))
-    catch {
+    try {
+      if (!ContractServer.isUrl(store)) fetch(new Path(store))
+      else
+        new ContractServer(spark, conf, store)
+          .fetch(id)
+          .fold(why => throw unavailable(why), identity)
+    } catch {
       case outage: IOException =>
         val cause = s"the store cannot be read (${outage.getMessage})"
         val copy = read(lastGood).getOrElse(throw unavailable(cause))
@@ -77,7 +82,7 @@ final class ContractStore(spark: SparkSession, table: GovernedTable, id: String)
       }
       val bytes = new ByteArrayOutputStream
       IOUtils.copyBytes(fs.open(path), bytes, 65536, true)
-      Some(new ContractFile(path, bytes.toByteArray))
+      Some(new ContractFile(path.toString, bytes.toByteArray))
     } catch { case _: FileNotFoundException => None }
 
   private def unavailable(cause: String): Exception =
