@@ -207,15 +207,26 @@ def test_contracts_are_judged_stored_and_served(api, store):
     assert (store.root / "contracts/main.shop.orders.odcs.yaml").read_text() == text
     assert api.read("/contracts/main.shop.orders")["contract"] == text
 
-    stricter = api.send("/contracts", {"contract": contract(required=True)}, 409)
-    assert stricter["ruling"]["findings"][0]["rule"].startswith("contract_")
-    api.send("/contracts", {"contract": contract(version="2.0.0", required=True)}, 201)
+    stricter = api.send("/contracts", {"contract": contract(version="2.0.0", required=True)}, 201)
+    assert [f["rule"] for f in stricter["ruling"]["findings"]] == ["contract_rule_added"]
+    removal = api.call("DELETE", "/contracts/main.shop.orders", 409)
+    assert removal["message"].startswith("contract_removed")
     api.send("/contracts", {"contract": contract("other", logicalType="nonsense")}, 409)
     assert [(c["id"], c["version"]) for c in api.read("/contracts")["contracts"]] == [
         ("main.shop.orders", "2.0.0")
     ]
     api.read("/contracts/other", 404)
     api.call("DELETE", "/contracts/other", 404)
+
+
+def test_a_contract_is_removed_only_under_an_exemption(tmp_path):
+    store = Clone(tmp_path)
+    store.write("contracts/old.odcs.yaml", contract("old"))
+    store.settle(exemptions=[{"rule": "contract_removed", "subject": "old", "reason": "Dropped"}])
+    with Api("--store", store.root) as api:
+        assert api.call("DELETE", "/contracts/old", 200)["result"] == "committed"
+        api.read("/contracts/old", 404)
+    assert store.git("ls-files", "contracts") == store.git("status", "--porcelain") == ""
 
 
 def test_a_contracts_id_cannot_lead_to_another_file(api, store):
