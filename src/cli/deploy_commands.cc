@@ -48,6 +48,7 @@ std::string Headline(const RegionReport& region) {
 
 std::string Describe(const RegionReport& region) {
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(region.restored_modes.size());
   for (const std::string& subject : region.restored_modes) {
     rows.push_back({"", "restored", subject, "", "an unfinished run had left it in IMPORT mode"});
   }
@@ -81,6 +82,9 @@ void Present(const Arguments& arguments, const hub::Release& release) {
   if (const std::vector<std::string>& unrouted = release.report.unrouted; !unrouted.empty()) {
     Warn(Format("no deployment rule matches {}{}", unrouted.front(),
                 unrouted.size() == 1 ? "" : Format(" and {} more", unrouted.size() - 1)));
+  }
+  for (const std::string& pattern : release.report.unused_rules) {
+    Warn(Format("the deployment rule '{}' matches no subject", pattern));
   }
   Print(Format("From {} at {}\n", release.revision, release.commit.substr(0, kShortId)));
   for (const RegionReport& region : release.report.regions) Print(Describe(region));

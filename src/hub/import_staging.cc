@@ -4,8 +4,8 @@
 #include <ctime>
 
 #include "hub/deploy/inventory.h"
-#include "hub/deploy/meaning.h"
 #include "hub/deploy/order.h"
+#include "hub/deploy/parse_entry.h"
 #include "hub/register_version.h"
 #include "store/layout.h"
 #include "store/metadata.h"
@@ -102,8 +102,9 @@ class Stager {
                         .id = entry.id};
     if (!entry.metadata.is_null()) candidate.metadata.Set(kRegistryMetadata, entry.metadata);
     if (!entry.rule_set.is_null()) candidate.metadata.Set(kRegistryRuleSet, entry.rule_set);
-    WEIR_ASSIGN_OR_RETURN(candidate.document, ReadEntry(entry, copy_.entries));
-    for (const auto& [name, target] : entry.references) {
+    WEIR_ASSIGN_OR_RETURN(ParsedEntry parsed, ParseSchemaOf(entry, copy_.entries));
+    candidate.document = std::move(parsed.document);
+    for (const auto& [name, target] : parsed.references) {
       candidate.dependencies.push_back(
           {name, ReferenceTo(Key{contexts_.ToStore(target.subject), target.version})});
     }

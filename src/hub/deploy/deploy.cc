@@ -100,7 +100,9 @@ Result<DeployReport> Deploy(const store::Store& store, const Config& config,
   std::unique_lock turn(one_at_a_time, std::defer_lock);
   if (!options.dry_run) turn.lock();
 
-  DeployReport report{.dry_run = options.dry_run, .unrouted = inventory.unrouted};
+  DeployReport report{.dry_run = options.dry_run,
+                      .unrouted = inventory.unrouted,
+                      .unused_rules = inventory.unused_rules};
   Deployment deployment(inventory, options);
   for (const Region* region : regions) report.regions.push_back(deployment.To(*region));
   return report;

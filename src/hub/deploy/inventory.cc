@@ -72,6 +72,13 @@ Result<Inventory> TakeInventory(const store::Store& store, std::span<const Deplo
     if (subject.platform != store::kKafka) continue;
     WEIR_RETURN_IF_ERROR(In(subject.DisplayName(), AddSubject(store, subject, rules, inventory)));
   }
+  for (const DeploymentRule& rule : rules) {
+    const auto falls_under_it = [&](const store::Subject& subject) {
+      return subject.platform == store::kKafka && Matches(rule, subject.context, subject.name);
+    };
+    if (std::ranges::none_of(subjects, falls_under_it))
+      inventory.unused_rules.push_back(rule.pattern);
+  }
   for (const auto& [key, entry] : inventory.entries) {
     for (const auto& [name, target] : entry.references) {
       if (inventory.entries.contains(target)) continue;

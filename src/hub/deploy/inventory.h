@@ -28,6 +28,7 @@ struct Inventory {
   std::map<registry::Key, Route> routes;
   std::map<registry::SubjectName, std::string> levels;
   std::vector<std::string> unrouted;
+  std::vector<std::string> unused_rules;
 };
 
 // Fails if rules tie for any subject.

@@ -6,9 +6,7 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "hub/id_index.h"
-#include "hub/stored_imports.h"
-#include "store/metadata.h"
+#include "hub/deploy/parse_entry.h"
 #include "store/sha256.h"
 
 namespace weir::hub {
@@ -16,59 +14,6 @@ namespace {
 
 using registry::Entries;
 using registry::Entry;
-
-// Gives an entry all that it refers to, directly or not.
-class EntryImports : public Importer {
- public:
-  static Result<EntryImports> For(const Entry& root, const Entries& entries) {
-    EntryImports imports;
-    imports.files_.emplace(root.key.ToText(), &root);
-    std::vector<const Entry*> queue = {&root};
-    for (size_t i = 0; i < queue.size(); ++i) {
-      for (const auto& [name, target] : queue[i]->references) {
-        const auto found = entries.find(target);
-        if (found == entries.end()) {
-          return Fail(ErrorKind::kNotFound, "it refers to {}, which is not there", target.ToText());
-        }
-        imports.pinned_.emplace(name, target.ToText());
-        if (imports.files_.emplace(target.ToText(), &found->second).second) {
-          queue.push_back(&found->second);
-        }
-      }
-    }
-    return imports;
-  }
-
-  Result<ImportedFile> ByPath(std::string_view path, std::string_view from) override {
-    if (const auto asker = files_.find(from); asker != files_.end()) {
-      const auto& references = asker->second->references;
-      const auto own = std::ranges::find(references, path, &registry::Reference::name);
-      if (own != references.end()) return File(own->target.ToText());
-    }
-    return ById(path);
-  }
-
-  // A registry does not mind what an Avro reference is called, so names are also searched for.
-  Result<ImportedFile> ById(std::string_view id) override {
-    if (const auto found = pinned_.find(id); found != pinned_.end()) return File(found->second);
-    if (!index_) {
-      index_.emplace();
-      for (const auto& [name, file] : pinned_) {
-        if (const Result<Json> tree = ParseJson(files_.at(file)->text)) index_->Add(file, *tree);
-      }
-    }
-    WEIR_ASSIGN_OR_RETURN(const std::string* file, index_->Find(id));
-    if (file == nullptr) return ImportNotFound(id);
-    return File(*file);
-  }
-
- private:
-  ImportedFile File(const std::string& name) const { return {name, files_.at(name)->text}; }
-
-  std::map<std::string, const Entry*, std::less<>> files_;
-  std::map<std::string, std::string, std::less<>> pinned_;  // the file, by a reference's name
-  std::optional<IdIndex> index_;
-};
 
 // Java prints 1 as 1.0 and 0.0001 as 1.0E-4. A long integer keeps its digits.
 Json Respelt(const Json& number) {
@@ -119,22 +64,12 @@ Json Loosened(const Json& tree, SchemaFormat format, std::string_view key = "") 
 }
 
 Result<std::string> Digest(const Entry& entry, const Entries& entries) {
-  WEIR_ASSIGN_OR_RETURN(const Document document, ReadEntry(entry, entries));
-  WEIR_ASSIGN_OR_RETURN(const Json tree, ParseJson(NormalizedText(document)));
-  return store::Sha256(entry.type + ToJson(Loosened(tree, document.format)));
+  WEIR_ASSIGN_OR_RETURN(const ParsedEntry parsed, ParseSchemaOf(entry, entries));
+  WEIR_ASSIGN_OR_RETURN(const Json tree, ParseJson(NormalizedText(parsed.document)));
+  return store::Sha256(entry.type + ToJson(Loosened(tree, parsed.document.format)));
 }
 
 }  // namespace
-
-Result<Document> ReadEntry(const Entry& entry, const Entries& entries) {
-  if (entry.type != "AVRO" && entry.type != "PROTOBUF" && entry.type != "JSON") {
-    return Fail(ErrorKind::kUnsupported, "its type is not AVRO, PROTOBUF or JSON");
-  }
-  WEIR_ASSIGN_OR_RETURN(EntryImports imports, EntryImports::For(entry, entries));
-  return ReadSchema(entry.text, {.format = ParseFormatName(store::FormatOfSchemaType(entry.type)),
-                                 .file_name = entry.key.ToText(),
-                                 .importer = &imports});
-}
 
 const Result<std::string>& Meanings::Of(const Entry& entry) {
   const auto found = known_.find(entry.key);

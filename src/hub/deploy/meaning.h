@@ -4,13 +4,9 @@
 #include <map>
 #include <string>
 
-#include "formats/formats.h"
 #include "hub/deploy/contexts.h"
 
 namespace weir::hub {
-
-// Parses `entry`, taking what it refers to from `entries`.
-Result<Document> ReadEntry(const registry::Entry& entry, const registry::Entries& entries);
 
 // Digests of one side's schemas, each with all that it takes from others.
 class Meanings {

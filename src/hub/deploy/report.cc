@@ -82,7 +82,8 @@ Json ReportAsJson(const DeployReport& report) {
   }
   Json tree = Json::Object({{"dryRun", report.dry_run},
                             {"inSync", report.in_sync()},
-                            {"unrouted", Texts(report.unrouted)}});
+                            {"unrouted", Texts(report.unrouted)},
+                            {"unusedRules", Texts(report.unused_rules)}});
   tree.Add("regions", std::move(regions));
   return tree;
 }

@@ -47,7 +47,8 @@ struct RegionReport {
 struct DeployReport {
   bool dry_run = false;
   std::vector<RegionReport> regions;
-  std::vector<std::string> unrouted;  // the subjects that no rule matches
+  std::vector<std::string> unrouted;      // the subjects that no rule matches
+  std::vector<std::string> unused_rules;  // the patterns that match no subject: misspelt, perhaps
 
   bool in_sync() const;
 };

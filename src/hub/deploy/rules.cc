@@ -38,13 +38,15 @@ std::string Describe(const DeploymentRule& rule) {
 
 }  // namespace
 
+bool Matches(const DeploymentRule& rule, std::string_view context, std::string_view subject) {
+  return MatchesGlob(rule.context, context) && MatchesGlob(rule.subject, subject);
+}
+
 Result<const DeploymentRule*> RuleFor(std::span<const DeploymentRule> rules,
                                       std::string_view context, std::string_view subject) {
   std::vector<const DeploymentRule*> matching;
   for (const DeploymentRule& rule : rules) {
-    if (MatchesGlob(rule.context, context) && MatchesGlob(rule.subject, subject)) {
-      matching.push_back(&rule);
-    }
+    if (Matches(rule, context, subject)) matching.push_back(&rule);
   }
   const DeploymentRule* winner = nullptr;
   for (const DeploymentRule* rule : matching) {
