@@ -226,7 +226,8 @@ def test_a_contract_is_removed_only_under_an_exemption(tmp_path):
     with Api("--store", store.root) as api:
         assert api.call("DELETE", "/contracts/old", 200)["result"] == "committed"
         api.read("/contracts/old", 404)
-    assert store.git("ls-files", "contracts") == store.git("status", "--porcelain") == ""
+    assert not (store.root / "contracts/old.odcs.yaml").exists()
+    store.assert_sound()
 
 
 def test_a_contracts_id_cannot_lead_to_another_file(api, store):
