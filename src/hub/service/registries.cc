@@ -24,6 +24,7 @@ struct Known {
 
 std::vector<Known> KnownRegistries(const Config& config) {
   std::vector<Known> known;
+  known.reserve(config.deployment.regions.size() + config.deployment.sources.size());
   for (const Region& region : config.deployment.regions) {
     known.push_back({region.name, region.registry, region.ids_name()});
   }
