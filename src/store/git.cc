@@ -1,5 +1,9 @@
 #include "store/git.h"
 
+#include <git2/sys/repository.h>
+
+#include "io/file.h"
+
 namespace weir::store::git {
 namespace {
 
@@ -38,7 +42,17 @@ Status CheckBranchName(const std::string& branch) {
 }
 
 Result<std::shared_ptr<Repository>> Repository::Reopen() const {
-  return Open(git_dir(), GIT_REPOSITORY_OPEN_NO_SEARCH);
+  // libgit2 takes this setting only from a file, and the user's files are not ours to change.
+  constexpr std::string_view kSettings = "[core]\n\tfsyncObjectFiles = true\n";
+  const std::filesystem::path file = git_dir() / "weir-config";
+  if (ReadFile(file) != kSettings) WEIR_RETURN_IF_ERROR(WriteFileAtomically(file, kSettings));
+  WEIR_ASSIGN_OR_RETURN(auto other, Open(git_dir(), GIT_REPOSITORY_OPEN_NO_SEARCH));
+  WEIR_ASSIGN_OR_RETURN(const auto config, Make<Config>(git_repository_config, other->get()));
+  WEIR_RETURN_IF_ERROR(Check(git_config_add_file_ondisk(
+      config.get(), file.c_str(), GIT_CONFIG_LEVEL_APP, other->get(), /*force=*/0)));
+  // Opening it has read the settings already.
+  git_repository_set_config(other->get(), config.get());
+  return other;
 }
 
 Result<std::shared_ptr<Repository>> Repository::Discover(const std::filesystem::path& folder) {

@@ -1,21 +1,17 @@
 #include "store/git_locks.h"
 
-#include <git2/sys/repository.h>
-
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
 #include <thread>
 
-#include "io/file.h"
 #include "store/worktree.h"
 
 namespace weir::store {
 namespace {
 
 namespace fs = std::filesystem;
-using git::Make;
 
 constexpr std::string_view kIndexMark = "weir-locks-index";
 constexpr std::string_view kReferenceMark = "weir-locks-reference";
@@ -58,22 +54,6 @@ Result<bool> TryLock(const fs::path& path, const std::string& note) {
   return std::unexpected(CheckIo(error, path).error());
 }
 
-// A handle that syncs references. libgit2 takes that setting only from a file, and the user's
-// files are not ours to change.
-Result<std::shared_ptr<git::Repository>> Syncing(const git::Repository& repository) {
-  constexpr std::string_view kSettings = "[core]\n\tfsyncObjectFiles = true\n";
-  const fs::path file = repository.git_dir() / "weir-config";
-  if (ReadFile(file) != kSettings) WEIR_RETURN_IF_ERROR(WriteFileAtomically(file, kSettings));
-  WEIR_ASSIGN_OR_RETURN(auto syncing, repository.Reopen());
-  WEIR_ASSIGN_OR_RETURN(const auto config,
-                        Make<git::Config>(git_repository_config, syncing->get()));
-  WEIR_RETURN_IF_ERROR(git::Check(git_config_add_file_ondisk(
-      config.get(), file.c_str(), GIT_CONFIG_LEVEL_APP, syncing->get(), /*force=*/0)));
-  // Opening it has read the settings already.
-  git_repository_set_config(syncing->get(), config.get());
-  return syncing;
-}
-
 }  // namespace
 
 Status LockIndex(const git::Repository& repository, const std::string& note) {
@@ -92,7 +72,7 @@ Status LockIndex(const git::Repository& repository, const std::string& note) {
 Status MoveReference(const git::Repository& repository, const std::string& reference,
                      const git_commit* expected, const git_oid& commit,
                      const std::string& message) {
-  WEIR_ASSIGN_OR_RETURN(const auto syncing, Syncing(repository));
+  WEIR_ASSIGN_OR_RETURN(const auto syncing, repository.Reopen());
   const std::string log = "weir: " + message.substr(0, message.find('\n'));
   int code = GIT_ELOCKED;
   for (int attempt = 0; code == GIT_ELOCKED && attempt < kLockAttempts / 10; ++attempt) {

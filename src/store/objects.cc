@@ -48,10 +48,15 @@ Result<git_oid> WriteObjects(const git::Repository& repository, const Snapshot& 
   WEIR_ASSIGN_OR_RETURN(const auto tree, Make<git::Tree>(git_tree_lookup, target, &id));
   WEIR_ASSIGN_OR_RETURN(const auto identity, files.Whoami());
   const git_commit* parents[] = {parent.get()};
-  WEIR_RETURN_IF_ERROR(Check(git_commit_create(
-      &id, target, /*update_ref=*/nullptr, identity.author.get(), identity.committer.get(),
-      /*message_encoding=*/nullptr, (message + '\n').c_str(), tree.get(), parent ? 1 : 0,
-      parents)));
+  // In two steps, since git_commit_create reports success when it could not write the object.
+  WEIR_ASSIGN_OR_RETURN(const auto odb, Make<git::Odb>(git_repository_odb, target));
+  git_buf text = GIT_BUF_INIT;
+  int code = git_commit_create_buffer(
+      &text, target, identity.author.get(), identity.committer.get(),
+      /*message_encoding=*/nullptr, (message + '\n').c_str(), tree.get(), parent ? 1 : 0, parents);
+  if (code == 0) code = git_odb_write(&id, odb.get(), text.ptr, text.size, GIT_OBJECT_COMMIT);
+  git_buf_dispose(&text);
+  WEIR_RETURN_IF_ERROR(Check(code));
   return id;
 }
 
