@@ -98,7 +98,8 @@ Status ImportMode::Leave() {
 
 Status ImportMode::Finish() {
   has_unfinished_run_ |= has_begun_;
-  WEIR_RETURN_IF_ERROR(Leave());
+  // Worth a second try, whatever the failure: the subject's producers are locked out meanwhile.
+  if (!Leave()) WEIR_RETURN_IF_ERROR(Leave());
   if (!has_begun_) return {};
   WEIR_RETURN_IF_ERROR(client_->SetMode(RunNote(), {}));
   has_begun_ = has_unfinished_run_ = false;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "formats/protobuf/implied_files.h"
 #include "hub/id_index.h"
 #include "hub/stored_imports.h"
 #include "store/metadata.h"
@@ -41,6 +42,9 @@ class EntryImports : public Importer {
       const std::vector<Reference>& references = asker->second->references;
       const auto own = std::ranges::find(references, path, &Reference::name);
       if (own != references.end()) return Give(*files_.at(own->target.ToText()));
+    }
+    if (auto implied = protobuf::ImpliedFile(path); implied && !named_.contains(path)) {
+      return ImportedFile{std::string(path), *std::move(implied)};
     }
     return ById(path);
   }
