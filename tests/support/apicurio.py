@@ -70,7 +70,8 @@ def apicurio_server(java_options=QUICK_START):
             try:
                 deadline = time.monotonic() + 300
                 while not answers(url + "/subjects"):
-                    assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                    assert server.poll() is None, log.read_text()
+                    assert time.monotonic() < deadline, log.read_text()
                     time.sleep(0.2)
                 yield url
             finally:
