@@ -8,6 +8,9 @@ set_target_properties(weir_pch PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 # Makes the current folder's sources a static library: src/formats/avro becomes weir_formats_avro,
 # which others name as formats/avro. Each library has an include root that holds its own folder
 # alone, so including a header of a folder that is not under USES fails to compile.
+#
+# A library is compiled as one file, which takes a quarter of the time, as most of it goes into the
+# same templates for every source. Names must therefore be unique in a folder, even private ones.
 function(weir_library)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;PRIVATE")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
@@ -21,6 +24,7 @@ function(weir_library)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${target} PUBLIC ${include_root})
   target_precompile_headers(${target} REUSE_FROM weir_pch)
   target_link_libraries(${target} PRIVATE ${arg_PRIVATE})

@@ -89,6 +89,8 @@ need_toolchain() {
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   export UV_CACHE_DIR=$TOOLS/uv UV_SYSTEM_CERTS=1 UV_HTTP_TIMEOUT=300
   export MAVEN_ARGS="--batch-mode --no-transfer-progress -Dmaven.repo.local=$TOOLS/maven"
+  # A build is over before the optimizing compiler has paid for itself.
+  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}"
   # This JDK has its own list of authorities; behind a proxy only the system's list will do.
   local trusted
   for trusted in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each C++ file that has changed, itself or in a header, since it passed."""
+"""Runs clang-tidy on each library or test file that has changed since it last passed."""
 
 import argparse
 import functools

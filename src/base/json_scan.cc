@@ -16,8 +16,6 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr uint64_t EachByte(unsigned char byte) { return 0x0101010101010101ULL * byte; }
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
 bool IsOrdinary(char c) { return c != '"' && c != '\\' && static_cast<signed char>(c) >= ' '; }
 
 // Its lowest bit lies in the first byte of `word` that is not ordinary.

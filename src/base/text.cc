@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "base/code_points.h"
+
 namespace weir {
 namespace {
 
@@ -47,6 +49,7 @@ Result<std::string> DecodeText(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return DecodeUtf16(bytes.substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return DecodeUtf16(bytes.substr(2), true);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (IsAscii(bytes)) return std::string(bytes);
   if (const size_t bad = utf8::find_invalid(bytes); bad != std::string_view::npos) {
     return Invalid("line {}: the text is not UTF-8; save the file as UTF-8",
                    1 + std::ranges::count(bytes.substr(0, bad), '\n'));

@@ -14,7 +14,8 @@ Result<std::string> DecodeText(std::string_view bytes);
 
 bool IsUtf8(std::string_view text);
 
-// These know only ASCII's letters and spaces.
+// These know only ASCII's letters, digits and spaces.
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 std::string ToLower(std::string_view text);
 std::string ToUpper(std::string_view text);
 bool EqualsIgnoringCase(std::string_view a, std::string_view b);

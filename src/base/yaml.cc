@@ -115,7 +115,7 @@ Result<Json> Merge(const Json& object) {
 }
 
 // The parser can be stopped only by an exception, so these throw an Error, which ParseYaml catches.
-class Events final : public YAML::EventHandler {
+class YamlEvents final : public YAML::EventHandler {
  public:
   Json Finish() && { return std::move(builder_).Finish(); }
 
@@ -226,9 +226,9 @@ std::string Prepare(std::string_view text) {
 
 Result<Json> ParseOnlyDocument(std::istream& stream) {
   YAML::Parser parser(stream);
-  Events first;
+  YamlEvents first;
   parser.HandleNextDocument(first);
-  Events second;
+  YamlEvents second;
   parser.HandleNextDocument(second);
   // A final "---" starts an empty document, which does no harm.
   if (const Json extra = std::move(second).Finish(); !extra.is_null() || parser) {

@@ -57,7 +57,7 @@ std::string Evidence(const hub::Compared& compared) {
                        {"  " + ToJson(compared.proof->witness.record)}});
 }
 
-std::string AsText(const hub::Compared& compared, const Painter& paint) {
+std::string CompareText(const hub::Compared& compared, const Painter& paint) {
   std::string text =
       Table({{"OLD", Heading(compared.old_source)}, {"NEW", Heading(compared.new_source)}}) +
       Changes(compared, paint) + Reasons(compared.comparison.Breaks(compared.mode));
@@ -83,7 +83,7 @@ hub::CompareRequest RequestOf(const Arguments& arguments) {
   return {schema("OLD"), schema("NEW"), *ParseMode(arguments.Value("--mode")), {naming}};
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
+Result<Outcome> RunCompare(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::Compared compared, hub::CompareSchemas(RequestOf(arguments)));
   const hub::SchemaSource& before = compared.old_source;
   const hub::SchemaSource& after = compared.new_source;
@@ -91,7 +91,7 @@ Result<Outcome> Run(const Arguments& arguments) {
   Warn(after.label, after.document.warnings);
   Warn(Format("{} and {}", before.label, after.label), compared.comparison.warnings);
   if (WantsText(arguments)) {
-    Print(AsText(compared, Painter(arguments)));
+    Print(CompareText(compared, Painter(arguments)));
   } else if (arguments.Value("--format") == "markdown") {
     Print(hub::CompareMarkdown(compared));
   } else {
@@ -125,7 +125,7 @@ Command CompareCommand() {
               format,
               ColorOption(),
           }),
-          .run = Run};
+          .run = RunCompare};
 }
 
 }  // namespace weir::cli

@@ -9,7 +9,7 @@
 namespace weir::cli {
 namespace {
 
-Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
+Result<hub::ConvertRequest> ConvertRequestOf(const Arguments& arguments) {
   hub::ConvertRequest request{
       .target = *ParseFormatName(arguments.Value("--to")),
       .options = {.iceberg_profile = arguments.Value("--profile") == "iceberg",
@@ -35,8 +35,8 @@ Result<hub::ConvertRequest> ReadRequest(const Arguments& arguments) {
   return request;
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
-  WEIR_ASSIGN_OR_RETURN(const hub::ConvertRequest request, ReadRequest(arguments));
+Result<Outcome> RunConvert(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(const hub::ConvertRequest request, ConvertRequestOf(arguments));
   const auto load = WritesParts(request.target) ? LoadSchemaArgument : LoadOnePart;
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, load(arguments, "SCHEMA"));
   WEIR_ASSIGN_OR_RETURN(const hub::Converted converted, hub::Convert(source, request));
@@ -78,7 +78,7 @@ Command ConvertCommand() {
               {.name = "--id",
                .help = "The contract's id; by default the subject, or the schema's name"},
           }),
-          .run = Run};
+          .run = RunConvert};
 }
 
 }  // namespace weir::cli

@@ -50,7 +50,7 @@ std::string Text(const Schema& schema, const FlatPart& flat) {
   return Table({{Format("{} ({})", flat.name, schema.format)}}) + Table(rows);
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
+Result<Outcome> RunInspect(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source, LoadSchemaArgument(arguments, "SCHEMA"));
   const Schema& schema = source.document.schema;
   const FlatParts flat = FlattenParts(schema);
@@ -75,7 +75,7 @@ Command InspectCommand() {
       .options = WithSchemaOptions(
           {{.name = "SCHEMA", .help = "A file, or a stored subject[@version]", .required = true},
            FormatOption()}),
-      .run = Run};
+      .run = RunInspect};
 }
 
 }  // namespace weir::cli

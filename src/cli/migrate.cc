@@ -7,7 +7,7 @@
 namespace weir::cli {
 namespace {
 
-Result<hub::MigrateRequest> ReadRequest(const Arguments& arguments) {
+Result<hub::MigrateRequest> MigrateRequestOf(const Arguments& arguments) {
   using migrate::Target;
   const std::string to = arguments.Value("--to");
   if (to != "sql" && arguments.Has("--to-dialect")) {
@@ -25,8 +25,8 @@ Result<hub::MigrateRequest> ReadRequest(const Arguments& arguments) {
       .store = arguments.Value("--store")};
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
-  WEIR_ASSIGN_OR_RETURN(const hub::MigrateRequest request, ReadRequest(arguments));
+Result<Outcome> RunMigrate(const Arguments& arguments) {
+  WEIR_ASSIGN_OR_RETURN(const hub::MigrateRequest request, MigrateRequestOf(arguments));
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource old_source, LoadOnePart(arguments, "OLD"));
   WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource new_source, LoadOnePart(arguments, "NEW"));
   WEIR_ASSIGN_OR_RETURN(const migrate::Migration migration,
@@ -59,7 +59,7 @@ Command MigrateCommand() {
                .kind = Option::Kind::kFlag},
               {.name = "-o,--output", .help = "Write to this file, not to standard output"},
           }),
-          .run = Run};
+          .run = RunMigrate};
 }
 
 }  // namespace weir::cli

@@ -20,7 +20,7 @@ std::string Advice(const hub::PiiEntry& entry) {
 
 std::string Fields(size_t count) { return Format("{} field{}", count, count == 1 ? "" : "s"); }
 
-std::string AsText(const hub::PiiReport& report) {
+std::string PiiText(const hub::PiiReport& report) {
   std::vector<std::vector<std::string>> rows = {{"FIELD", "KIND", "FOUND BY", "PROTECT"}};
   for (const hub::PiiEntry& entry : report.entries) {
     const policy::PiiField& found = entry.found;
@@ -36,7 +36,7 @@ std::string AsText(const hub::PiiReport& report) {
   return (report.entries.empty() ? "" : Table(rows) + "\n") + Table({{summary}});
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
+Result<Outcome> RunPii(const Arguments& arguments) {
   const hub::PiiRequest request{.schema = arguments.Value("SCHEMA"),
                                 .contract = arguments.Value("--contract"),
                                 .record = arguments.Has("--record"),
@@ -46,7 +46,7 @@ Result<Outcome> Run(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const hub::PiiReport report, hub::FindPii(source, request));
   Warn(source.label, report.warnings);
   if (WantsText(arguments)) {
-    Print(AsText(report));
+    Print(PiiText(report));
   } else {
     PrintReport(arguments, hub::PiiReportAsJson(report));
   }
@@ -68,7 +68,7 @@ Command PiiCommand() {
                .kind = Option::Kind::kFlag},
               FormatOption(),
           }),
-          .run = Run};
+          .run = RunPii};
 }
 
 }  // namespace weir::cli

@@ -6,11 +6,11 @@
 namespace weir::cli {
 namespace {
 
-std::string AsText(std::span<const RuleSet> sets) {
+std::string RulesText(std::span<const RuleSet> sets) {
   std::string text;
   for (const RuleSet& set : sets) {
     std::vector<std::vector<std::string>> rows;
-    for (const Rule& rule : set.rules) {
+    for (const CompatibilityRule& rule : set.rules) {
       rows.push_back({std::string(rule.id), std::string(rule.summary)});
       rows.push_back({"", Format("Advice: {}", rule.advice)});
       if (!rule.forward_advice.empty())
@@ -21,10 +21,10 @@ std::string AsText(std::span<const RuleSet> sets) {
   return text;
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
+Result<Outcome> RunRules(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const std::vector<RuleSet> sets, RuleBook(arguments.Value("RULE")));
   if (WantsText(arguments)) {
-    Print(AsText(sets));
+    Print(RulesText(sets));
   } else if (arguments.Value("--format") == "markdown") {
     Print(RulesMarkdown(sets));
   } else {
@@ -42,7 +42,7 @@ Command RulesCommand() {
           .summary = "List the compatibility rules that a comparison can report",
           .example = "weir rules missing_default",
           .options = {{.name = "RULE", .help = "Only this rule, or this set of rules"}, format},
-          .run = Run};
+          .run = RunRules};
 }
 
 }  // namespace weir::cli

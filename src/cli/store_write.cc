@@ -55,8 +55,8 @@ std::string Summary(const Registration& result, std::string_view verb) {
                 result.mode_changed ? Format("The mode of {} is now {}\n", name, mode) : "");
 }
 
-Outcome Present(const Arguments& arguments, const Registration& result, std::string_view source,
-                std::string_view verb) {
+Outcome PresentRegistration(const Arguments& arguments, const Registration& result,
+                            std::string_view source, std::string_view verb) {
   Warn(source, result.schema_warnings);
   for (const std::string& warning : result.warnings) Warn(warning);
   if (WantsText(arguments)) {
@@ -95,7 +95,7 @@ Result<Outcome> RunAdd(const Arguments& arguments) {
                                         .store = arguments.Value("--store"),
                                         .import_folders = ImportFolders(arguments),
                                         .branch = arguments.Value("--branch")}));
-  return Present(arguments, result, arguments.Value("FILE"), "Added");
+  return PresentRegistration(arguments, result, arguments.Value("FILE"), "Added");
 }
 
 Result<Outcome> RunImport(const Arguments& arguments) {
@@ -115,8 +115,8 @@ Result<Outcome> RunImport(const Arguments& arguments) {
   if (!result.violations.empty()) {
     Warn(Format("{} has changed in a way that its mode forbids", result.subject.DisplayName()));
   }
-  return Present(arguments, result, arguments.Value("SOURCE"),
-                 request.dry_run ? "Would import" : "Imported");
+  return PresentRegistration(arguments, result, arguments.Value("SOURCE"),
+                             request.dry_run ? "Would import" : "Imported");
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ Result<std::string> ReadStandardInput() {
   return input;
 }
 
-template <Direction kDirection>
+template <CipherDirection kDirection>
 Result<Outcome> RunLines(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const Json protect, ToProtect(arguments));
   WEIR_ASSIGN_OR_RETURN(auto tokenizer, hub::LineTokenizer::Make(protect, kDirection));
@@ -99,7 +99,7 @@ Command TokenizeCommand() {
           .summary = "Print the token of each line of standard input",
           .example = "echo 123-45-6789 | weir tokenize --key pii",
           .options = LineOptions("As in the contract, like the options below"),
-          .run = RunLines<Direction::kEncrypt>};
+          .run = RunLines<CipherDirection::kEncrypt>};
 }
 
 Command DetokenizeCommand() {
@@ -107,7 +107,7 @@ Command DetokenizeCommand() {
           .summary = "Print the value of each token on standard input",
           .example = "weir detokenize --key pii < tokens.txt",
           .options = LineOptions("ff1 or siv; the others are one-way"),
-          .run = RunLines<Direction::kDecrypt>};
+          .run = RunLines<CipherDirection::kDecrypt>};
 }
 
 }  // namespace weir::cli

@@ -49,7 +49,7 @@ Result<data::CsvOptions> ReadCsvOptions(const Arguments& arguments) {
   return csv;
 }
 
-Result<data::Validation> ReadRequest(const Arguments& arguments) {
+Result<data::Validation> ValidateRequestOf(const Arguments& arguments) {
   data::Validation request{.data = arguments.Value("DATA"),
                            .skip_unrunnable = arguments.Has("--skip-unrunnable"),
                            .output = arguments.Value("--output"),
@@ -124,10 +124,10 @@ Result<data::Report> WithProgress(const Arguments& arguments, data::Validation r
   return hub::ValidateFile(arguments.Value("--contract"), arguments.Value("--store"), request);
 }
 
-Result<Outcome> Run(const Arguments& arguments) {
+Result<Outcome> RunValidate(const Arguments& arguments) {
   // Arrow's own allocator keeps some 20 MB more for each thread.
   setenv("ARROW_DEFAULT_MEMORY_POOL", "system", /*replace=*/0);
-  WEIR_ASSIGN_OR_RETURN(const data::Validation request, ReadRequest(arguments));
+  WEIR_ASSIGN_OR_RETURN(const data::Validation request, ValidateRequestOf(arguments));
   WEIR_ASSIGN_OR_RETURN(const data::Report report, WithProgress(arguments, request));
   for (const std::string& warning : report.warnings) {
     Warn(Format("{}: {}", request.data.string(), warning));
@@ -191,7 +191,7 @@ Command ValidateCommand() {
               StoreOption(),
               FormatOption(),
           },
-      .run = Run};
+      .run = RunValidate};
 }
 
 }  // namespace weir::cli

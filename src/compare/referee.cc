@@ -17,7 +17,7 @@ Mismatch MissingPart(Direction direction) {
 
 }  // namespace
 
-void AddBreak(const Rule& rule, Break found, FieldDiff& row, Verdict& verdict) {
+void AddBreak(const CompatibilityRule& rule, Break found, FieldDiff& row, Verdict& verdict) {
   found.rule = rule.id;
   found.advice = Advice(rule, found.direction);
   Flows(verdict, found.direction) = false;

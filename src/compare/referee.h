@@ -12,7 +12,7 @@
 namespace weir {
 
 // Gives `found`, which lacks only its rule, to `row`, and lowers the verdict by meaning.
-void AddBreak(const Rule& rule, Break found, FieldDiff& row, Verdict& verdict);
+void AddBreak(const CompatibilityRule& rule, Break found, FieldDiff& row, Verdict& verdict);
 
 // Each check blames the row of `result` that has the index `row`. All three arguments must outlive
 // it.

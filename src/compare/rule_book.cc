@@ -35,10 +35,11 @@ Result<std::vector<RuleSet>> RuleBook(std::string_view wanted) {
   std::vector<std::string_view> known;
   for (RuleSet& set : sets) {
     known.push_back(set.name);
-    for (const Rule& rule : set.rules) known.push_back(rule.id);
+    for (const CompatibilityRule& rule : set.rules) known.push_back(rule.id);
     if (EqualsIgnoringCase(set.name, wanted)) continue;
-    std::erase_if(set.rules,
-                  [&](const Rule& rule) { return !EqualsIgnoringCase(rule.id, wanted); });
+    std::erase_if(set.rules, [&](const CompatibilityRule& rule) {
+      return !EqualsIgnoringCase(rule.id, wanted);
+    });
   }
   std::erase_if(sets, [](const RuleSet& set) { return set.rules.empty(); });
   if (!sets.empty()) return sets;
@@ -49,7 +50,7 @@ Result<std::vector<RuleSet>> RuleBook(std::string_view wanted) {
 Json RulesReport(std::span<const RuleSet> sets) {
   Json rules = Json::Array();
   for (const RuleSet& set : sets) {
-    for (const Rule& rule : set.rules) {
+    for (const CompatibilityRule& rule : set.rules) {
       rules.Push(Json::Object({{"rule", rule.id},
                                {"set", set.name},
                                {"summary", rule.summary},
@@ -64,8 +65,10 @@ std::string RulesMarkdown(std::span<const RuleSet> sets) {
   std::string page(kIntroduction);
   for (const RuleSet& set : sets) {
     page += Format("\n## {}\n\n{}\n\n", MarkdownCode(set.name), set.scope);
-    page += "| Rule | Applies when | Advice | Forward advice |\n| --- | --- | --- | --- |\n";
-    for (const Rule& rule : set.rules) {
+    page +=
+        "| Rule | Applies when | Advice | Forward advice |\n| --- | --- | --- | --- "
+        "|\n";
+    for (const CompatibilityRule& rule : set.rules) {
       page += Format("| {} | {} | {} | {} |\n", MarkdownCode(rule.id), EscapeMarkdown(rule.summary),
                      EscapeMarkdown(rule.advice), EscapeMarkdown(rule.forward_advice));
     }

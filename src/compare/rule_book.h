@@ -15,7 +15,7 @@ namespace weir {
 struct RuleSet {
   std::string_view name;  // "general", or the format of a Judge
   std::string scope;      // the pairs of schemas that it judges, in one sentence
-  std::vector<Rule> rules;
+  std::vector<CompatibilityRule> rules;
 };
 
 // All of them, or only the rules with the id `wanted`, or the set of that name.

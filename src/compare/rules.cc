@@ -8,7 +8,7 @@
 namespace weir {
 namespace {
 
-constexpr auto kRules = std::to_array<Rule>({
+constexpr auto kRules = std::to_array<CompatibilityRule>({
     {"missing_default", "The reader has a field that the writer lacks, and no default for it.",
      "Give the new field a default, or make it an optional column.",
      "Keep the field, or give it a default in a version before the one that drops it."},
@@ -53,20 +53,20 @@ static_assert(kRules.size() == static_cast<size_t>(BreakRule::kInitialDefaultCha
 
 }  // namespace
 
-std::span<const Rule> ModelRules() { return kRules; }
+std::span<const CompatibilityRule> ModelRules() { return kRules; }
 
-const Rule& RuleOf(BreakRule rule) { return kRules[static_cast<size_t>(rule)]; }
+const CompatibilityRule& RuleOf(BreakRule rule) { return kRules[static_cast<size_t>(rule)]; }
 
-std::string_view Advice(const Rule& rule, Direction direction) {
+std::string_view Advice(const CompatibilityRule& rule, Direction direction) {
   return direction == Direction::kForward && !rule.forward_advice.empty() ? rule.forward_advice
                                                                           : rule.advice;
 }
 
 std::string_view Advice(std::string_view rule_id, Direction direction) {
-  std::vector<std::span<const Rule>> sets = {kRules};
+  std::vector<std::span<const CompatibilityRule>> sets = {kRules};
   for (const Judge& judge : AllJudges()) sets.push_back(judge.rules);
-  for (const std::span<const Rule> rules : sets) {
-    const auto found = std::ranges::find(rules, rule_id, &Rule::id);
+  for (const std::span<const CompatibilityRule> rules : sets) {
+    const auto found = std::ranges::find(rules, rule_id, &CompatibilityRule::id);
     if (found != rules.end()) return Advice(*found, direction);
   }
   return "";

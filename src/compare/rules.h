@@ -27,11 +27,11 @@ enum class BreakRule {
 };
 
 // In the order of BreakRule.
-std::span<const Rule> ModelRules();
-const Rule& RuleOf(BreakRule rule);
+std::span<const CompatibilityRule> ModelRules();
+const CompatibilityRule& RuleOf(BreakRule rule);
 
 // What to do about a change that breaks `rule`.
-std::string_view Advice(const Rule& rule, Direction direction);
+std::string_view Advice(const CompatibilityRule& rule, Direction direction);
 // The same by id, among these rules and then the judges'. Since two sets may share an id, prefer
 // Break::advice.
 std::string_view Advice(std::string_view rule_id, Direction direction);

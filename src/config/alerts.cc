@@ -35,12 +35,6 @@ Result<std::string> ReadUrl(const Section& section, std::string_view key, std::s
   return url;
 }
 
-bool CarriesSecret(std::string_view header) {
-  const std::string name = ToLower(header);
-  return std::ranges::any_of(std::array{"auth", "cookie", "key", "password", "secret", "token"},
-                             [&](const char* word) { return name.contains(word); });
-}
-
 Result<Target> ReadWebhook(const Section& section) {
   WebhookChannel webhook;
   WEIR_ASSIGN_OR_RETURN(webhook.url, ReadUrl(section, "url", "http"));
@@ -117,7 +111,7 @@ Result<Target> ReadTarget(const Section& section) {
   return kChannelTypes[*type].read(section);
 }
 
-Result<int> ReadUpTo(const Section& section, std::string_view key, int fallback, int most) {
+Result<int> CountUpTo(const Section& section, std::string_view key, int fallback, int most) {
   WEIR_ASSIGN_OR_RETURN(const std::optional<int64_t> count, section.Count(key, 1));
   if (count > most) return InvalidAt(section.tree()[key], "'{}' is at most {}", key, most);
   return static_cast<int>(count.value_or(fallback));
@@ -138,8 +132,8 @@ Result<AlertChannel> ReadChannel(const Json& entry) {
   WEIR_ASSIGN_OR_RETURN(channel.subjects, section.Texts("subjects"));
   WEIR_ASSIGN_OR_RETURN(channel.ca_file, TextWithVariables(section, "caFile"));
   WEIR_ASSIGN_OR_RETURN(channel.timeout_seconds,
-                        ReadUpTo(section, "timeoutSeconds", channel.timeout_seconds, 600));
-  WEIR_ASSIGN_OR_RETURN(channel.attempts, ReadUpTo(section, "attempts", channel.attempts, 10));
+                        CountUpTo(section, "timeoutSeconds", channel.timeout_seconds, 600));
+  WEIR_ASSIGN_OR_RETURN(channel.attempts, CountUpTo(section, "attempts", channel.attempts, 10));
   return channel;
 }
 

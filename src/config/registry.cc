@@ -24,12 +24,6 @@ Result<std::string> ReadUrl(const Section& section) {
   return url;
 }
 
-bool CarriesSecret(std::string_view header) {
-  const std::string name = ToLower(header);
-  return std::ranges::any_of(std::array{"auth", "cookie", "key", "password", "secret", "token"},
-                             [&](const char* word) { return name.contains(word); });
-}
-
 Result<std::map<std::string, std::string>> ReadHeaders(const Json& pairs) {
   if (!pairs.is_null() && !pairs.is_object()) {
     return InvalidAt(pairs, "'headers' must be pairs of 'Name: value'");

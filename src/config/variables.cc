@@ -80,4 +80,10 @@ Result<std::string> SecretVariable(const Section& section, std::string_view key)
                    key);
 }
 
+bool CarriesSecret(std::string_view header) {
+  const std::string name = ToLower(header);
+  return std::ranges::any_of(std::array{"auth", "cookie", "key", "password", "secret", "token"},
+                             [&](const char* word) { return name.contains(word); });
+}
+
 }  // namespace weir

@@ -25,4 +25,7 @@ Result<std::string> ExpandVariables(std::string_view text, std::string_view pref
 Result<std::string> TextWithVariables(const Section& section, std::string_view key);
 Result<std::string> SecretVariable(const Section& section, std::string_view key);
 
+// Whether a header of this name is likely to hold a secret.
+bool CarriesSecret(std::string_view header);
+
 }  // namespace weir

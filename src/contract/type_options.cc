@@ -149,13 +149,13 @@ Status ReadRequiredNames(const Json& options, Property& object) {
 
 Status ReadEnum(const Json& mapping, Property& property) {
   if (mapping["enum"].is_null()) return {};
-  constexpr auto kKeys =
+  constexpr auto kOptionKeys =
       std::to_array<std::string_view>({"value", "label", "id", "description", "tags",
                                        "customProperties", "authoritativeDefinitions"});
   WEIR_ASSIGN_OR_RETURN(const auto entries, fields::List(mapping, "enum"));
   std::vector<Json> values;
   for (const Json& entry : entries) {
-    if (entry.is_object()) WEIR_RETURN_IF_ERROR(fields::AllowOnly(entry, "an enum", {kKeys}));
+    if (entry.is_object()) WEIR_RETURN_IF_ERROR(fields::AllowOnly(entry, "an enum", {kOptionKeys}));
     const Json* value = entry.is_object() ? entry.Find("value") : &entry;
     if (value == nullptr || value->is_array() || value->is_object()) {
       return InvalidAt(entry, "each entry of an enum needs one 'value'");

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "contract/number.h"
 
 namespace weir::data {
 namespace {
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 // The length of the separator of thousands that `text` starts with, or 0.
 size_t SeparatorAt(std::string_view text, char mark) {

@@ -59,7 +59,7 @@ class Modulus {
 };
 
 // What follows from the lengths of a row and of its tweak.
-struct Shape {
+struct Layout {
   std::array<Modulus, 2> moduli;  // radix^u and radix^v
   size_t b;
   size_t leading_blocks;  // of Q, before its last
@@ -108,9 +108,9 @@ class Ff1::Engine {
  public:
   Engine(openssl::Cipher ecb, uint32_t radix) : ecb_(std::move(ecb)), radix_(radix) {}
 
-  Status Run(Direction direction, std::span<const Ff1Row> rows) {
+  Status Run(CipherDirection direction, std::span<const Ff1Row> rows) {
     lanes_.clear();
-    const Shape* shape = nullptr;
+    const Layout* shape = nullptr;
     Lengths shape_lengths;
     for (const Ff1Row& row : rows) {
       if (const Lengths lengths(row.numerals.size(), row.tweak.size()); lengths != shape_lengths) {
@@ -139,30 +139,30 @@ class Ff1::Engine {
   struct Lane {
     Block prefix;  // the MAC so far, and in the end that XOR the tweak's part of the last block
     std::array<uint64_t, 2> halves;
-    const Shape* shape;
+    const Layout* shape;
     const Ff1Row* row;
   };
 
   // Null if the halves do not fit.
-  Result<const Shape*> FindShape(Lengths lengths) {
+  Result<const Layout*> FindShape(Lengths lengths) {
     if (const auto found = shapes_.find(lengths); found != shapes_.end()) return &found->second;
     const auto [n, t] = lengths;
     const std::optional<uint64_t> larger = Power(radix_, n - n / 2);
     if (!larger) return nullptr;
     const size_t b = (std::bit_width(*larger - 1) + 7) / 8;
-    Shape shape{.moduli = {Modulus(*Power(radix_, n / 2)), Modulus(*larger)},
-                .b = b,
-                .leading_blocks = (t + b) / kBlockSize,
-                .mac_of_p = ff1::MakeP(radix_, n, t)};
+    Layout shape{.moduli = {Modulus(*Power(radix_, n / 2)), Modulus(*larger)},
+                 .b = b,
+                 .leading_blocks = (t + b) / kBlockSize,
+                 .mac_of_p = ff1::MakeP(radix_, n, t)};
     WEIR_RETURN_IF_ERROR(ff1::Encrypt(ecb_.get(), {&shape.mac_of_p, 1}));
     return &shapes_.emplace(lengths, shape).first->second;
   }
 
-  Status RunLanes(Direction direction) {
+  Status RunLanes(CipherDirection direction) {
     if (lanes_.empty()) return {};
     WEIR_RETURN_IF_ERROR(AbsorbTweaks());
     for (int i = 0; i < ff1::kRounds; ++i) {
-      const int round = direction == Direction::kEncrypt ? i : ff1::kRounds - 1 - i;
+      const int round = direction == CipherDirection::kEncrypt ? i : ff1::kRounds - 1 - i;
       WEIR_RETURN_IF_ERROR(RunRound(direction, round));
     }
     for (const Lane& lane : lanes_) {
@@ -191,7 +191,7 @@ class Ff1::Engine {
     }
   }
 
-  Status RunRound(Direction direction, int round) {
+  Status RunRound(CipherDirection direction, int round) {
     const size_t changed = round % 2;
     const std::span<Lane> lanes = lanes_;
     for (size_t i = 0; i < lanes.size(); ++i) {
@@ -213,14 +213,15 @@ class Ff1::Engine {
                              ? modulus.Reduce(0, first)
                              : modulus.Reduce(first >> 32, first << 32 | Load(blocks_[i], 1) >> 32);
       uint64_t& half = lane.halves[changed];
-      half = direction == Direction::kEncrypt ? modulus.Add(half, y) : modulus.Subtract(half, y);
+      half =
+          direction == CipherDirection::kEncrypt ? modulus.Add(half, y) : modulus.Subtract(half, y);
     }
     return {};
   }
 
   openssl::Cipher ecb_;
   uint32_t radix_;
-  std::map<Lengths, Shape> shapes_;
+  std::map<Lengths, Layout> shapes_;
   std::vector<Lane> lanes_;
   std::array<Block, kLanes> blocks_{};
 };
@@ -234,7 +235,7 @@ Ff1::Ff1(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 Ff1::Ff1(Ff1&&) noexcept = default;
 Ff1::~Ff1() = default;
 
-Status Ff1::Run(Direction direction, std::span<const Ff1Row> rows) {
+Status Ff1::Run(CipherDirection direction, std::span<const Ff1Row> rows) {
   return engine_->Run(direction, rows);
 }
 

@@ -11,7 +11,7 @@
 
 namespace weir {
 
-enum class Direction { kEncrypt, kDecrypt };
+enum class CipherDirection { kEncrypt, kDecrypt };
 
 struct Ff1Row {
   std::span<uint16_t> numerals;  // two or more, each below the radix; replaced by the result
@@ -28,7 +28,7 @@ class Ff1 {
   ~Ff1();
 
   // Rows may differ in length and in tweak.
-  Status Run(Direction direction, std::span<const Ff1Row> rows);
+  Status Run(CipherDirection direction, std::span<const Ff1Row> rows);
 
  private:
   class Engine;

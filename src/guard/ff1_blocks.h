@@ -36,6 +36,6 @@ inline void XorInto(Block& block, std::string_view bytes) {
 }
 
 // One row whose halves do not fit 64 bits.
-Status RunWide(EVP_CIPHER_CTX* ecb, uint32_t radix, Direction direction, const Ff1Row& row);
+Status RunWide(EVP_CIPHER_CTX* ecb, uint32_t radix, CipherDirection direction, const Ff1Row& row);
 
 }  // namespace weir::ff1

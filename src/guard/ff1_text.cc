@@ -18,7 +18,7 @@ class Ff1Tokenizer final : public Tokenizer {
   Ff1Tokenizer(Protection protection, Ff1Layout layout, Ff1 ff1)
       : protection_(std::move(protection)), layout_(std::move(layout)), ff1_(std::move(ff1)) {}
 
-  Status Run(Direction direction, const ColumnView& values, Tokens& out) override {
+  Status Run(CipherDirection direction, const ColumnView& values, Tokens& out) override {
     out.Clear();
     Split(values, out.failed);
     WEIR_RETURN_IF_ERROR(ff1_.Run(direction, rows_));

@@ -67,7 +67,7 @@ Result<std::vector<Block>> MakeS(EVP_CIPHER_CTX* ecb, Block mac, std::string_vie
 
 }  // namespace
 
-Status RunWide(EVP_CIPHER_CTX* ecb, uint32_t radix, Direction direction, const Ff1Row& row) {
+Status RunWide(EVP_CIPHER_CTX* ecb, uint32_t radix, CipherDirection direction, const Ff1Row& row) {
   const size_t n = row.numerals.size();
   std::array<Half, 2> halves = {Half{row.numerals.first(n / 2)}, Half{row.numerals.subspan(n / 2)}};
   const openssl::Owned<BN_CTX, BN_CTX_free> scratch(BN_CTX_new());
@@ -82,9 +82,9 @@ Status RunWide(EVP_CIPHER_CTX* ecb, uint32_t radix, Direction direction, const F
   q.resize(((q.size() + b) / kBlockSize + 1) * kBlockSize);
   unsigned char* q_number = reinterpret_cast<unsigned char*>(q.data()) + q.size() - b;
 
-  const auto combine = direction == Direction::kEncrypt ? BN_mod_add : BN_mod_sub;
+  const auto combine = direction == CipherDirection::kEncrypt ? BN_mod_add : BN_mod_sub;
   for (int i = 0; i < kRounds; ++i) {
-    const int round = direction == Direction::kEncrypt ? i : kRounds - 1 - i;
+    const int round = direction == CipherDirection::kEncrypt ? i : kRounds - 1 - i;
     const Half& changed = halves[round % 2];
     q_number[-1] = round;
     BN_bn2binpad(halves[1 - round % 2].value.get(), q_number, b);

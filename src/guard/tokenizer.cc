@@ -19,11 +19,11 @@ using openssl::Extend;
 // A method that gains nothing from batches.
 class ValueTokenizer : public Tokenizer {
  public:
-  Status Run(Direction direction, const ColumnView& values, Tokens& out) final {
+  Status Run(CipherDirection direction, const ColumnView& values, Tokens& out) final {
     out.Clear();
     for (size_t i = 0; i < values.size; ++i) {
       if (!values.is_null(i)) {
-        WEIR_ASSIGN_OR_RETURN(const bool done, direction == Direction::kEncrypt
+        WEIR_ASSIGN_OR_RETURN(const bool done, direction == CipherDirection::kEncrypt
                                                    ? Protect(values.text(i), out.text.bytes)
                                                    : Reveal(values.text(i), out.text.bytes));
         if (!done) out.failed.push_back(i);

@@ -29,7 +29,7 @@ class Tokenizer {
   virtual ~Tokenizer() = default;
 
   // Replaces `out`. Only a method that IsReversible decrypts.
-  virtual Status Run(Direction direction, const ColumnView& values, Tokens& out) = 0;
+  virtual Status Run(CipherDirection direction, const ColumnView& values, Tokens& out) = 0;
 };
 
 // `key` is null for mask, and need not outlive the call.

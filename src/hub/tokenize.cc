@@ -23,11 +23,11 @@ std::string_view WithoutFinalEmptyLines(std::string_view text) {
 
 }  // namespace
 
-Result<LineTokenizer> LineTokenizer::Make(const Json& protect, Direction direction) {
+Result<LineTokenizer> LineTokenizer::Make(const Json& protect, CipherDirection direction) {
   LineTokenizer made;
   made.direction_ = direction;
   WEIR_ASSIGN_OR_RETURN(made.protection_, ReadProtection(protect));
-  if (direction == Direction::kDecrypt && !IsReversible(made.protection_.method)) {
+  if (direction == CipherDirection::kDecrypt && !IsReversible(made.protection_.method)) {
     return Fail(ErrorKind::kUnsupported, "{} is one-way: only ff1 and siv tokens can be reversed",
                 MethodName(made.protection_.method));
   }
@@ -38,7 +38,8 @@ Result<LineTokenizer> LineTokenizer::Make(const Json& protect, Direction directi
 Result<Lines> LineTokenizer::Run(std::string_view input) {
   WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(input));
   // Where the empty string has no result, empty lines at the end are only an editor's.
-  const bool takes_empty = protection_.method != Method::kFf1 && direction_ == Direction::kEncrypt;
+  const bool takes_empty =
+      protection_.method != Method::kFf1 && direction_ == CipherDirection::kEncrypt;
   std::string_view rest = takes_empty ? std::string_view(text) : WithoutFinalEmptyLines(text);
   Lines out;
   TextColumn batch;

@@ -20,7 +20,7 @@ struct Lines {
 class LineTokenizer {
  public:
   // `protect` is as in a contract. Finds the key, so that no one types values in vain.
-  static Result<LineTokenizer> Make(const Json& protect, Direction direction);
+  static Result<LineTokenizer> Make(const Json& protect, CipherDirection direction);
 
   // `input` is a file as saved. All or nothing: an error names the line, and never its value.
   Result<Lines> Run(std::string_view input);
@@ -29,7 +29,7 @@ class LineTokenizer {
   Status RunBatch(const TextColumn& batch, size_t first_line, Lines& out);
 
   Protection protection_;
-  Direction direction_ = Direction::kEncrypt;
+  CipherDirection direction_ = CipherDirection::kEncrypt;
   std::unique_ptr<Tokenizer> tokenizer_;
   Tokens tokens_;
 };

@@ -12,7 +12,7 @@ namespace {
 
 using sql::WrittenColumn;
 
-constexpr std::string_view kRequire = "make a column NOT NULL once the table exists";
+constexpr std::string_view kRequireColumn = "make a column NOT NULL once the table exists";
 
 bool ChangesMemberDocs(const Change& change) {
   return std::ranges::any_of(change.inner, [](const Change& inner) {
@@ -87,7 +87,7 @@ class ColumnMigration {
   }
 
   void Require(const Place& place) {
-    if (dialect_ != sql::kMySql) return editor_.Try(grammar_.require, place, kRequire);
+    if (dialect_ != sql::kMySql) return editor_.Try(grammar_.require, place, kRequireColumn);
     editor_.Alter(grammar_.restate, place, Definition(after_, true, true));
   }
 

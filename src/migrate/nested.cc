@@ -11,7 +11,7 @@ namespace {
 using sql::Nest;
 using sql::WrittenField;
 
-constexpr std::string_view kRequire = "make a field NOT NULL once the table exists";
+constexpr std::string_view kRequireField = "make a field NOT NULL once the table exists";
 
 bool MemberChangesInPlace(const Change& inner, const Change& outer, sql::Dialect dialect) {
   if (inner.before == outer.before || inner.fills_nulls()) return false;
@@ -33,7 +33,7 @@ void AddMember(const Change& change, const Place& place, const WrittenField* pre
              LooseSparkType(field.type) +
                  sql::Output(sql::kSpark, "").InlineComment("", field.doc) +
                  editor.Position(previous));
-  if (field.is_required) editor.Cannot(change.path, kRequire);
+  if (field.is_required) editor.Cannot(change.path, kRequireField);
   WarnOfRequiredMembers(field, change.path, editor);
 }
 
@@ -60,7 +60,8 @@ void AlterMembers(const Change& change, const std::string& prefix, Editor& edito
     if (inner.before->is_required && !inner.after->is_required) {
       editor.Alter(editor.grammar().relax, place);
     }
-    if (!inner.before->is_required && inner.after->is_required) editor.Cannot(inner.path, kRequire);
+    if (!inner.before->is_required && inner.after->is_required)
+      editor.Cannot(inner.path, kRequireField);
     const bool states_doc = editor.tables().new_says_all || !inner.after->doc.empty();
     if (states_doc && inner.before->doc != inner.after->doc)
       editor.Comment(place, inner.after->doc);
@@ -100,7 +101,7 @@ void WarnOfRequiredMembers(const WrittenField& field, const std::string& path, E
   if (field.type.nest != Nest::kStruct) return;
   for (const WrittenField& member : field.type.members) {
     const std::string inner = FieldPath(path, member.field->name);
-    if (member.is_required) editor.Cannot(inner, kRequire);
+    if (member.is_required) editor.Cannot(inner, kRequireField);
     WarnOfRequiredMembers(member, inner, editor);
   }
 }

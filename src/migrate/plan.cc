@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compare/field_index.h"
+#include "compare/pairing.h"
 #include "schema/spelling.h"
 #include "schema/walk.h"
 
@@ -119,8 +119,8 @@ void Planner::MatchMembers(Change& change) const {
   const WrittenType& to = change.after->type;
   const Sides<StructType> structs = {from.record->As<StructType>(), to.record->As<StructType>()};
   std::vector<Change> removed;
-  for (const Sides<Field>& pair : PairUp(structs, FieldIndex(*structs.before, tables_.pairing),
-                                         FieldIndex(*structs.after, tables_.pairing))) {
+  for (const FieldPair& paired : PairUp(structs, tables_.pairing)) {
+    const Sides<Field>& pair = paired.fields;
     const WrittenField* before = MemberFor(pair.before, from);
     const WrittenField* after = MemberFor(pair.after, to);
     const auto path_of = [&](const WrittenField* member) {

@@ -79,7 +79,7 @@ Result<bool> HasUncommitted(const Snapshot& head) {
   return !edits.empty();
 }
 
-std::string Text(const std::optional<git_oid>& id) { return id ? git_oid_tostr_s(&*id) : ""; }
+std::string CommitText(const std::optional<git_oid>& id) { return id ? git_oid_tostr_s(&*id) : ""; }
 
 // Whether the commit's file differs from that of each parent.
 Result<bool> Writes(const RepositoryPtr& repository, const Snapshot& commit,
@@ -109,8 +109,8 @@ Result<Change> Change::Open(const ChangeRequest& request) {
                 .fork = Store(fork),
                 .head = Store(head),
                 .proposed = Store(proposed),
-                .base_commit = Text(sides.base),
-                .head_commit = Text(sides.head),
+                .base_commit = CommitText(sides.base),
+                .head_commit = CommitText(sides.head),
                 .is_stopped = sides.is_stopped};
   const std::string config(kConfigFile);
   if (!base->Read(config) && !head->Read(config)) return NoStoreIn(repository->root());

@@ -1,7 +1,6 @@
 """What `weir migrate` writes for Spark: both projections, and statements on a Delta table."""
 
 import json
-import re
 from datetime import date
 
 import pytest
@@ -34,8 +33,6 @@ class Pair:
     def alter(self, spark, table, rows, *args):
         """The table after the migration."""
         ddl = weir("convert", self.old, "--to=sql", "--to-dialect=spark").stdout
-        # Delta takes a null struct for a null in each of its members.
-        ddl = re.sub(r"STRUCT<.*", lambda nested: nested[0].replace(" NOT NULL", ""), ddl)
         spark.sql(ddl.replace("CREATE TABLE `t`", f"CREATE TABLE {table}"))
         frame(spark, self.old, rows).writeTo(table).append()
         script = self.migrate("--to-dialect=spark", "--table", table, *args)

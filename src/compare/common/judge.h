@@ -27,7 +27,7 @@ struct Trial {
 };
 
 struct Obstacle {
-  const Rule* rule = nullptr;
+  const CompatibilityRule* rule = nullptr;
   // From the schema's root, as `inspect` spells it: with NEW's names, and OLD's for what NEW lacks.
   // In a file of several types it starts with the type's key in Schema::parts.
   std::string path;
@@ -49,8 +49,8 @@ struct Witness {
 };
 
 struct Judge {
-  std::string_view format;      // as Schema::format
-  std::span<const Rule> rules;  // all that `obstacles` reports
+  std::string_view format;                   // as Schema::format
+  std::span<const CompatibilityRule> rules;  // all that `obstacles` reports
 
   // Empty if the reader can read all that the writer can write. Null leaves it to the model.
   Result<std::vector<Obstacle>> (*obstacles)(const Trial& trial) = nullptr;

@@ -6,7 +6,7 @@ namespace weir {
 
 // One way in which a reader can fail to read a writer's data. The docs' rule reference is made of
 // these rows.
-struct Rule {
+struct CompatibilityRule {
   std::string_view id;              // "missing_default". Users' scripts match it
   std::string_view summary;         // when it applies, in one sentence
   std::string_view advice;          // what to do about it

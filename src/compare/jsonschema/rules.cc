@@ -14,7 +14,7 @@ constexpr std::string_view kReadersFirst =
     "Keep OLD's restriction until every reader has been upgraded.";
 
 // What a registry refuses. The rules for limits and for undeclared members are made below.
-constexpr auto kRefused = std::to_array<Rule>({
+constexpr auto kRefused = std::to_array<CompatibilityRule>({
     {"type_changed", "The two are different kinds of schema: a string and a number, or an enum.",
      "Keep the old type as a branch of an anyOf, or add a property for the new one.",
      "Add a property for the new type, or upgrade every reader before writing it."},
@@ -96,7 +96,7 @@ constexpr auto kRefused = std::to_array<Rule>({
      "Keep the branch as it was until every reader has been upgraded."},
 });
 
-constexpr auto kLetThrough = std::to_array<Rule>({
+constexpr auto kLetThrough = std::to_array<CompatibilityRule>({
     {"required_attribute_with_default_added",
      "The reader requires an optional property of the writer's, and has a default for it.",
      "Keep the property optional: validators do not fill in defaults.",
@@ -141,7 +141,7 @@ class Table {
     rules_.insert(rules_.end(), kLetThrough.begin(), kLetThrough.end());
   }
 
-  std::span<const Rule> rules() const { return rules_; }
+  std::span<const CompatibilityRule> rules() const { return rules_; }
 
  private:
   void AddLimit(const LimitKind& limit) {
@@ -168,18 +168,18 @@ class Table {
   }
 
   std::deque<std::string> texts_;
-  std::vector<Rule> rules_;
+  std::vector<CompatibilityRule> rules_;
 };
 
 }  // namespace
 
-std::span<const Rule> Rules() {
+std::span<const CompatibilityRule> Rules() {
   static const Table kTable;
   return kTable.rules();
 }
 
-const Rule* RuleNamed(std::string_view id) {
-  const auto found = std::ranges::find(Rules(), id, &Rule::id);
+const CompatibilityRule* RuleNamed(std::string_view id) {
+  const auto found = std::ranges::find(Rules(), id, &CompatibilityRule::id);
   if (found == Rules().end()) std::abort();
   return &*found;
 }

@@ -7,8 +7,8 @@
 
 namespace weir::jsonschema {
 
-std::span<const Rule> Rules();
+std::span<const CompatibilityRule> Rules();
 // `id` must be one of them.
-const Rule* RuleNamed(std::string_view id);
+const CompatibilityRule* RuleNamed(std::string_view id);
 
 }  // namespace weir::jsonschema

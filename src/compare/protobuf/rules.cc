@@ -7,7 +7,7 @@
 namespace weir::protobuf {
 namespace {
 
-constexpr auto kRules = std::to_array<Rule>({
+constexpr auto kRules = std::to_array<CompatibilityRule>({
     // What a registry refuses.
     {"package_changed", "The files are of different packages.",
      "Keep the package, or register the new one under a subject of its own."},
@@ -68,10 +68,10 @@ constexpr auto kRules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> Rules() { return kRules; }
+std::span<const CompatibilityRule> Rules() { return kRules; }
 
-const Rule* RuleNamed(std::string_view id) {
-  const auto* const found = std::ranges::find(kRules, id, &Rule::id);
+const CompatibilityRule* RuleNamed(std::string_view id) {
+  const auto* const found = std::ranges::find(kRules, id, &CompatibilityRule::id);
   if (found == kRules.end()) std::abort();
   return found;
 }

@@ -46,7 +46,7 @@ Result<std::shared_ptr<arrow::ArrayData>> PassedRows::Tokenized(
   if (path.empty()) {
     const ColumnView values = encoder_.Encode({.values = arrow::MakeArray(data)}, Encoding::kBytes);
     Tokens tokens;
-    WEIR_RETURN_IF_ERROR(tokenizer.Run(Direction::kEncrypt, values, tokens));
+    WEIR_RETURN_IF_ERROR(tokenizer.Run(CipherDirection::kEncrypt, values, tokens));
     const ColumnView text = tokens.text.view();
     arrow::StringBuilder column;
     for (size_t i = 0; i < values.size; ++i) {

@@ -4,11 +4,10 @@
 #include <array>
 
 #include "base/pattern.h"
+#include "base/text.h"
 
 namespace weir::data {
 namespace {
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 bool PassesLuhn(std::string_view text) {
   int sum = 0;

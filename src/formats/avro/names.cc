@@ -5,10 +5,10 @@
 #include <map>
 #include <vector>
 
+#include "base/text.h"
+
 namespace weir::avro {
 namespace {
-
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 constexpr bool IsNameCharacter(char c) {
   return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');

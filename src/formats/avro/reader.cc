@@ -16,7 +16,6 @@
 namespace weir::avro {
 namespace {
 
-using enum Json::Kind;
 using Step = Scope::Step;
 
 Status CheckName(std::string_view name, const Json& where, const Scope& scope) {
@@ -28,7 +27,7 @@ Status CheckName(std::string_view name, const Json& where, const Scope& scope) {
 
 Result<std::vector<std::string>> ReadStrings(const Json& json, std::string_view key,
                                              const Scope& scope) {
-  if (!json[key].is_null()) WEIR_RETURN_IF_ERROR(scope.Require(json, key, kArray));
+  if (!json[key].is_null()) WEIR_RETURN_IF_ERROR(scope.Require(json, key, Json::Kind::kArray));
   std::vector<std::string> strings;
   for (const Json& item : json[key].items()) {
     if (!item.is_string())
@@ -39,7 +38,7 @@ Result<std::vector<std::string>> ReadStrings(const Json& json, std::string_view 
 }
 
 Result<Shape> ReadEnum(const Json& json, const Scope& scope) {
-  WEIR_RETURN_IF_ERROR(scope.Require(json, "symbols", kArray));
+  WEIR_RETURN_IF_ERROR(scope.Require(json, "symbols", Json::Kind::kArray));
   EnumType result;
   WEIR_ASSIGN_OR_RETURN(result.symbols, ReadStrings(json, "symbols", scope));
   NameSet seen(result.symbols.size());
@@ -189,7 +188,7 @@ class Reader {
   Result<TypePtr> ReadType(const Json& json, const Scope& scope) {
     WEIR_RETURN_IF_ERROR(Reach(scope.depth, json));
     if (json.is_string()) return LookUp(json, scope);
-    WEIR_ASSIGN_OR_RETURN(const Json* kind, scope.Require(json, "type", kString));
+    WEIR_ASSIGN_OR_RETURN(const Json* kind, scope.Require(json, "type", Json::Kind::kString));
     if (IsNamedKind(kind->text())) return DefineInItsFile(json, scope);
     auto made = std::make_shared<Type>();
     Type& type = *made;
@@ -282,7 +281,7 @@ class Reader {
   }
 
   Status ReadNaming(const Json& json, const Scope& scope, Type& type) {
-    WEIR_ASSIGN_OR_RETURN(const Json* name, scope.Require(json, "name", kString));
+    WEIR_ASSIGN_OR_RETURN(const Json* name, scope.Require(json, "name", Json::Kind::kString));
     type.name = DefinedName(json, scope.space);
     type.doc = json["doc"].text();
     WEIR_RETURN_IF_ERROR(CheckName(ShortName(type.name), *name, scope));
@@ -301,7 +300,7 @@ class Reader {
   }
 
   Result<Shape> ReadRecord(const Json& json, const Scope& scope) {
-    WEIR_ASSIGN_OR_RETURN(const Json* members, scope.Require(json, "fields", kArray));
+    WEIR_ASSIGN_OR_RETURN(const Json* members, scope.Require(json, "fields", Json::Kind::kArray));
     StructType record;
     record.fields.reserve(std::min(members->items().size(), kMaxFields - fields_));
     NameSet names(members->items().size());
@@ -310,7 +309,7 @@ class Reader {
         return Fail(ErrorKind::kLimit, "{}more fields than the limit of {}", Place(member, ""),
                     kMaxFields);
       }
-      WEIR_ASSIGN_OR_RETURN(const Json* name, scope.Require(member, "name", kString));
+      WEIR_ASSIGN_OR_RETURN(const Json* name, scope.Require(member, "name", Json::Kind::kString));
       const Scope inner = scope.Inner(Step::kMember, name->text());
       if (!names.Add(name->text()))
         return InvalidField(*name, inner.Path(), "the name is used twice");

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::string_view kBlockQuote = R"(""")";
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsNameChar(char c) {
   return IsDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }

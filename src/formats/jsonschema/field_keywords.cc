@@ -9,8 +9,6 @@
 namespace weir::jsonschema {
 namespace {
 
-using enum Json::Kind;
-
 constexpr std::string_view kOrNull = " or null";
 constexpr std::string_view kInBranch = ", in a branch";
 
@@ -93,7 +91,7 @@ class RuleReader {
 };
 
 void TakeNumber(Conjunction& all, std::string_view keyword, std::optional<int64_t>& number) {
-  if (all.Peek(keyword).AsInt()) number = all.TakeFirst(keyword, kNumber)->AsInt();
+  if (all.Peek(keyword).AsInt()) number = all.TakeFirst(keyword, Json::Kind::kNumber)->AsInt();
 }
 
 void TakeStrings(Conjunction& all, std::string_view keyword, std::vector<std::string>& strings) {

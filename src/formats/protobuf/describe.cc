@@ -14,7 +14,7 @@ namespace weir::protobuf {
 namespace {
 
 namespace pb = google::protobuf;
-using Field = pb::FieldDescriptor;
+using PbField = pb::FieldDescriptor;
 
 // Leaves out what is empty or false.
 void Put(Json& object, std::string_view key, Json value) {
@@ -82,31 +82,31 @@ void AddReserved(const auto& parsed, int64_t beyond, Json& json) {
   Put(json, "reserved_names", std::move(names));
 }
 
-Json DefaultOf(const Field& field) {
+Json DefaultOf(const PbField& field) {
   switch (field.cpp_type()) {
-    case Field::CPPTYPE_INT32:
+    case PbField::CPPTYPE_INT32:
       return field.default_value_int32();
-    case Field::CPPTYPE_INT64:
+    case PbField::CPPTYPE_INT64:
       return field.default_value_int64();
-    case Field::CPPTYPE_UINT32:
+    case PbField::CPPTYPE_UINT32:
       return field.default_value_uint32();
-    case Field::CPPTYPE_UINT64:
+    case PbField::CPPTYPE_UINT64:
       return field.default_value_uint64();
-    case Field::CPPTYPE_FLOAT:
+    case PbField::CPPTYPE_FLOAT:
       return Real(field.default_value_float());
-    case Field::CPPTYPE_DOUBLE:
+    case PbField::CPPTYPE_DOUBLE:
       return Real(field.default_value_double());
-    case Field::CPPTYPE_BOOL:
+    case PbField::CPPTYPE_BOOL:
       return field.default_value_bool();
-    case Field::CPPTYPE_ENUM:
+    case PbField::CPPTYPE_ENUM:
       return field.default_value_enum()->name();
     default:
-      return field.type() == Field::TYPE_BYTES ? ToHex(field.default_value_string())
-                                               : Text(field.default_value_string());
+      return field.type() == PbField::TYPE_BYTES ? ToHex(field.default_value_string())
+                                                 : Text(field.default_value_string());
   }
 }
 
-Json WithType(Json json, const Field& field) {
+Json WithType(Json json, const PbField& field) {
   json.Add("type", field.is_map() ? "map" : field.type_name());
   if (field.is_map()) {
     json.Add("key", WithType(Json::Object(), *field.message_type()->map_key()));
@@ -119,7 +119,7 @@ Json WithType(Json json, const Field& field) {
   return json;
 }
 
-std::string_view PresenceOf(const Field& field) {
+std::string_view PresenceOf(const PbField& field) {
   if (field.is_repeated()) return "repeated";
   if (field.is_required()) return "required";
   return field.has_presence() ? "explicit" : "implicit";
@@ -229,7 +229,7 @@ class Describer {
     }
   }
 
-  Json OfField(const Field& field, const pb::FieldDescriptorProto& parsed) const {
+  Json OfField(const PbField& field, const pb::FieldDescriptorProto& parsed) const {
     Json json = Json::Object({{"name", field.is_extension() ? field.full_name() : field.name()},
                               {"number", field.number()}});
     if (field.is_extension()) json.Add("extendee", field.containing_type()->full_name());
@@ -242,7 +242,7 @@ class Describer {
     return Finish(std::move(json), field, parsed);
   }
 
-  std::string_view LabelOf(const Field& field, const pb::FieldDescriptorProto& parsed) const {
+  std::string_view LabelOf(const PbField& field, const pb::FieldDescriptorProto& parsed) const {
     if (field.is_map() || field.real_containing_oneof() != nullptr) return "";
     if (field.is_repeated()) return "repeated";
     if (syntax_ == "proto2") return field.is_required() ? "required" : "optional";

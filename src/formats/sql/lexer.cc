@@ -11,7 +11,6 @@ namespace {
 constexpr size_t kUnclosed = std::string_view::npos;
 constexpr size_t kMaxMarker = 128;  // of a placeholder, a dollar tag or a delimiter
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool IsLetter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;

@@ -98,13 +98,18 @@ class TypeWriter {
     }
     if (!IsContainer(type) && !type.Is<UnionType>()) return WriteScalar(field, path);
     if (!HoldsNested(type)) return WriteJson(type, path);
-    if (type.Is<StructType>()) return WriteStruct(field, field.type, path);
+    if (type.Is<StructType>()) {
+      loose_holders_ += field.nullable ? 1 : 0;
+      auto written = WriteStruct(field, field.type, path);
+      loose_holders_ -= field.nullable ? 1 : 0;
+      return written;
+    }
     if (const auto* choice = type.As<UnionType>()) return WriteUnion(field, *choice, path);
-    ++collections_;
+    ++loose_holders_;
     const auto* list = type.As<ListType>();
     auto written =
         list != nullptr ? WriteList(*list, path) : WriteMap(field, *type.As<MapType>(), path);
-    --collections_;
+    --loose_holders_;
     return written;
   }
 
@@ -271,9 +276,10 @@ class TypeWriter {
   // BigQuery's arrays are never null, and cannot be declared so.
   static bool IsRepeated(const Type& type) { return type.Is<ListType>() || type.Is<MapType>(); }
 
-  // Delta refuses NOT NULL inside an array or a map.
+  // Delta refuses NOT NULL inside an array or a map, and takes a null struct for a null in each
+  // of its members.
   bool HoldsNotNull() const {
-    return (kSnowflake | kBigQuery).Has(dialect_) || (dialect_ == kSpark && collections_ == 0);
+    return (kSnowflake | kBigQuery).Has(dialect_) || (dialect_ == kSpark && loose_holders_ == 0);
   }
 
   std::string_view NotNull(const Field& field, const WrittenType& written) const {
@@ -341,7 +347,7 @@ class TypeWriter {
   Losses& losses_;
   Dialect dialect_;
   size_t depth_ = 0;
-  size_t collections_ = 0;  // the lists and maps that hold the field being written
+  size_t loose_holders_ = 0;  // the lists, maps and nullable structs around the current field
 };
 
 }  // namespace

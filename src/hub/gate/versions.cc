@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "compare/documents.h"
-#include "compare/rules.h"
 #include "hub/gate/ids.h"
 #include "hub/gate/metadata.h"
 #include "hub/stored_imports.h"
@@ -130,11 +129,11 @@ Status Versions::JudgeFit(const Parsed& parsed, const std::vector<int>& history,
     const Result<Comparison> comparison = CompareDocuments(earlier->document, parsed.document);
     if (!comparison) return hearing_.Object(place, kSyntax, comparison.error());
     for (const Break& found : comparison->Breaks(mode)) {
-      hearing_.Object(place, policy::Object(rule,
-                                            Format("It breaks {} against v{} ({}): {}. {}",
-                                                   ModeName(mode), number, found.rule, found.detail,
-                                                   Advice(found.rule, found.direction)),
-                                            found.path));
+      hearing_.Object(place,
+                      policy::Object(rule,
+                                     Format("It breaks {} against v{} ({}): {}. {}", ModeName(mode),
+                                            number, found.rule, found.detail, found.advice),
+                                     found.path));
     }
   }
   return {};

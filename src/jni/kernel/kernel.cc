@@ -65,7 +65,7 @@ Result<std::vector<int32_t>> Kernel::Check(int column, const Batch& batch) {
 Result<const TextColumn*> Kernel::Tokenize(int column, const Batch& batch) {
   WEIR_ASSIGN_OR_RETURN(Tokenizer * tokenizer, FindTokenizer(column));
   WEIR_ASSIGN_OR_RETURN(const ColumnView values, input_.Load(batch, Encoding::kBytes));
-  WEIR_RETURN_IF_ERROR(tokenizer->Run(Direction::kEncrypt, values, output_));
+  WEIR_RETURN_IF_ERROR(tokenizer->Run(CipherDirection::kEncrypt, values, output_));
   return &output_.text;
 }
 
@@ -78,7 +78,7 @@ Result<const TextColumn*> Kernel::Detokenize(int column, const Batch& batch) {
     return Invalid("the clear value of {} is needed, but {} cannot be reversed", planned.name,
                    MethodName(method));
   }
-  WEIR_RETURN_IF_ERROR(tokenizer->Run(Direction::kDecrypt, values, output_));
+  WEIR_RETURN_IF_ERROR(tokenizer->Run(CipherDirection::kDecrypt, values, output_));
   if (!output_.failed.empty()) {
     return Invalid("a value is not one of this key's {} tokens", MethodName(method));
   }

@@ -17,7 +17,7 @@ struct Row {
 };
 
 // clang-format off
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kContractRules = std::to_array<Row>({
     {"contract_removed", kError, "A contract, or one of its objects, is gone"},
     {"contract_object_added", kWarning, "A contract of one object now has several"},
     {"protection_removed", kError, "A protected column is no longer protected"},
@@ -36,12 +36,12 @@ constexpr auto kRows = std::to_array<Row>({
     {"ff1_values_refused", kWarning, "FF1 cannot protect some of the values that a column allows"},
 });
 // clang-format on
-static_assert(kRows.size() == std::to_underlying(ContractRule::kFf1Partial) + 1);
+static_assert(kContractRules.size() == std::to_underlying(ContractRule::kFf1Partial) + 1);
 
 }  // namespace
 
 Objection Raise(ContractRule rule, int line, std::string_view field, std::string message) {
-  const Row& row = kRows[std::to_underlying(rule)];
+  const Row& row = kContractRules[std::to_underlying(rule)];
   return {.rule = std::string(row.id),
           .severity = row.severity,
           .line = line,
@@ -52,8 +52,8 @@ Objection Raise(ContractRule rule, int line, std::string_view field, std::string
 std::span<const RuleSummary> ContractRules() {
   static const std::vector<RuleSummary> kSummaries = [] {
     std::vector<RuleSummary> summaries;
-    summaries.reserve(kRows.size());
-    for (const Row& row : kRows)
+    summaries.reserve(kContractRules.size());
+    for (const Row& row : kContractRules)
       summaries.push_back({std::string(row.id), std::string(row.summary)});
     return summaries;
   }();

@@ -21,7 +21,7 @@ Numerals ToNumerals(std::string_view text, std::string_view alphabet) {
   return numerals;
 }
 
-Numerals RunAlone(Ff1& ff1, Direction direction, Numerals numerals, std::string_view tweak) {
+Numerals RunAlone(Ff1& ff1, CipherDirection direction, Numerals numerals, std::string_view tweak) {
   const Ff1Row row{numerals, tweak};
   Must(ff1.Run(direction, {&row, 1}));
   return numerals;
@@ -42,8 +42,8 @@ TEST(Ff1, PassesNistsVectorsBothWays) {
     const std::string tweak = *FromHex(tweak_hex);
     const Numerals plaintext = ToNumerals(clear, alphabet);
     const Numerals ciphertext = ToNumerals(token, alphabet);
-    EXPECT_EQ(RunAlone(ff1, Direction::kEncrypt, plaintext, tweak), ciphertext) << id;
-    EXPECT_EQ(RunAlone(ff1, Direction::kDecrypt, ciphertext, tweak), plaintext) << id;
+    EXPECT_EQ(RunAlone(ff1, CipherDirection::kEncrypt, plaintext, tweak), ciphertext) << id;
+    EXPECT_EQ(RunAlone(ff1, CipherDirection::kDecrypt, ciphertext, tweak), plaintext) << id;
   }
   EXPECT_GE(count, 61);
 }
@@ -63,11 +63,11 @@ TEST(Ff1, ARowsTokenDoesNotDependOnItsBatch) {
     std::vector<Ff1Row> rows;
     rows.reserve(batch.size());
     for (size_t i = 0; i < batch.size(); ++i) rows.push_back({batch[i], tweaks[i]});
-    Must(ff1.Run(Direction::kEncrypt, rows));
+    Must(ff1.Run(CipherDirection::kEncrypt, rows));
     for (size_t i = 0; i < batch.size(); ++i) {
-      ASSERT_EQ(batch[i], RunAlone(ff1, Direction::kEncrypt, values[i], tweaks[i]));
+      ASSERT_EQ(batch[i], RunAlone(ff1, CipherDirection::kEncrypt, values[i], tweaks[i]));
     }
-    Must(ff1.Run(Direction::kDecrypt, rows));
+    Must(ff1.Run(CipherDirection::kDecrypt, rows));
     EXPECT_EQ(batch, values);
   }
 }
