@@ -36,9 +36,7 @@ foreach(folder IN ITEMS
     server
     cli
     jni)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 add_subdirectory(bench)

@@ -1,11 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_path(INDICATORS_INCLUDE indicators/progress_bar.hpp REQUIRED)
 
-set(more)
-if(TARGET weir_server)
-  set(more server)
-endif()
-weir_library(USES hub ${more})
+weir_library(USES hub server)
 target_include_directories(weir_cli SYSTEM PRIVATE ${INDICATORS_INCLUDE})
 
 add_executable(weir main.cc)

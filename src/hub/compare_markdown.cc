@@ -35,7 +35,7 @@ class Section {
   size_t left_out_ = 0;
 };
 
-std::string Source(const SchemaSource& source) {
+std::string SourceLabel(const SchemaSource& source) {
   return Format("{} ({})", MarkdownCode(source.label), FormatName(source.document.format));
 }
 
@@ -85,8 +85,8 @@ std::string Evidence(const Compared& compared) {
 }  // namespace
 
 std::string CompareMarkdown(const Compared& compared) {
-  return Format("### {} to {}\n\n**{}**\n", Source(compared.old_source),
-                Source(compared.new_source), EscapeMarkdown(Conclusion(compared))) +
+  return Format("### {} to {}\n\n**{}**\n", SourceLabel(compared.old_source),
+                SourceLabel(compared.new_source), EscapeMarkdown(Conclusion(compared))) +
          Changes(compared) + Reasons(compared) + Evidence(compared);
 }
 

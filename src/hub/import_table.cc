@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using connectors::SourceTable;
 
-Json TextOrNull(const std::string& text) { return text.empty() || !IsUtf8(text) ? Json() : text; }
+Json Utf8OrNull(const std::string& text) { return text.empty() || !IsUtf8(text) ? Json() : text; }
 
 // A table inside the store's folder moves with it, so its place is given from there.
 std::string PortableLocation(const std::string& location, const fs::path& root) {
@@ -23,13 +23,13 @@ std::string PortableLocation(const std::string& location, const fs::path& root) 
 Json MetadataOf(const SourceTable& table) {
   const Json source = Json::Object({
       {"tableFormat", ToUpper(table.platform)},
-      {"location", TextOrNull(table.location)},
+      {"location", Utf8OrNull(table.location)},
       {"provider", table.platform},
       {"importedAt", store::Timestamp(std::time(nullptr))},
       {"lastModified", table.modified_ms ? store::Timestamp(*table.modified_ms / 1000) : Json()},
-      {"tableId", TextOrNull(table.id)},
+      {"tableId", Utf8OrNull(table.id)},
   });
-  return Json::Object({{"description", TextOrNull(table.description)}, {"sourceInfo", source}});
+  return Json::Object({{"description", Utf8OrNull(table.description)}, {"sourceInfo", source}});
 }
 
 // bronze/orders and silver/orders have the same name by default, and are not versions of each

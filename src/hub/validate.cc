@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool IsSameFile(const fs::path& a, const fs::path& b) {
+bool IsSamePlace(const fs::path& a, const fs::path& b) {
   std::error_code ignored;
   const auto resolved = [&](const fs::path& path) {
     return weakly_canonical(absolute(path, ignored), ignored);
@@ -22,7 +22,7 @@ Status CheckTargets(const data::Validation& request, const fs::path& contract) {
   for (const fs::path& target : {request.output, request.rejects}) {
     if (target.empty()) continue;
     for (const fs::path& other : taken) {
-      if (!IsSameFile(target, other)) continue;
+      if (!IsSamePlace(target, other)) continue;
       return Invalid("{}: writing it would overwrite {}; choose another name", target.string(),
                      other.string());
     }

@@ -17,7 +17,7 @@ Body GetSchema(const Call& call) {
   return call.SchemaObject(version, context).transform(ToJson);
 }
 
-Body GetText(const Call& call) {
+Body GetTextOfId(const Call& call) {
   WEIR_ASSIGN_OR_RETURN(const int id, call.Id());
   WEIR_ASSIGN_OR_RETURN(const std::string context, call.ContextOfId());
   WEIR_ASSIGN_OR_RETURN(const store::Version version, FindById(call.store, id, context));
@@ -30,14 +30,14 @@ Reply<std::vector<store::Version>> Holders(const Call& call) {
   return FindHolders(call.store, id, context, call.WantsDeleted());
 }
 
-Body GetSubjects(const Call& call) {
+Body GetSubjectsOfId(const Call& call) {
   WEIR_ASSIGN_OR_RETURN(const auto holders, Holders(call));
   std::set<std::string> names;
   for (const store::Version& holder : holders) names.insert(SubjectName(holder.subject));
   return call.List({names.begin(), names.end()});
 }
 
-Body GetVersions(const Call& call) {
+Body GetVersionsOfId(const Call& call) {
   WEIR_ASSIGN_OR_RETURN(const auto holders, Holders(call));
   std::vector<Json> items;
   items.reserve(holders.size());
@@ -87,9 +87,9 @@ Body GetTypes(const Call& /*call*/) { return ToJson(Json::Array({"AVRO", "JSON",
 
 std::vector<Endpoint> SchemaEndpoints() {
   return {{"GET", kSchemaById, Role::kViewer, GetSchema},
-          {"GET", "/schemas/ids/{id}/schema", Role::kViewer, GetText},
-          {"GET", "/schemas/ids/{id}/subjects", Role::kViewer, GetSubjects},
-          {"GET", "/schemas/ids/{id}/versions", Role::kViewer, GetVersions},
+          {"GET", "/schemas/ids/{id}/schema", Role::kViewer, GetTextOfId},
+          {"GET", "/schemas/ids/{id}/subjects", Role::kViewer, GetSubjectsOfId},
+          {"GET", "/schemas/ids/{id}/versions", Role::kViewer, GetVersionsOfId},
           {"GET", "/schemas/guids/{guid}", Role::kViewer, GetByGuid},
           {"GET", "/schemas/guids/{guid}/ids", Role::kViewer, GetIdsOfGuid},
           {"GET", "/schemas/types", Role::kViewer, GetTypes},
