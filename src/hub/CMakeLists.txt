@@ -9,3 +9,5 @@ foreach(source IN LISTS sources)
   cmake_path(GET folder FILENAME group)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
+# GCC 14 loses track of which half of a std::expected is set.
+target_compile_options(weir_hub PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
