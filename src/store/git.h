@@ -62,7 +62,7 @@ class Repository {
 
   explicit Repository(git_repository* handle) : handle_(handle) {}
 
-  // Another handle, which shares no settings or backends with this one.
+  // Another handle, which shares no backends with this one and syncs what it writes.
   Result<std::shared_ptr<Repository>> Reopen() const;
 
   git_repository* get() const { return handle_.get(); }
