@@ -5,3 +5,6 @@ channels:
 dependencies:
   - postgresql=18
   - openjdk=21
+  # For ./dev bench serve.
+  - nginx=1.31
+  - wrk=4.2
