@@ -20,9 +20,10 @@ struct Row {
 
 constexpr auto kRules = std::to_array<Row>({
     {kSyntax, "syntax", kError, "A schema or a contract cannot be read."},
-    {kSettingsInvalid, "settings_invalid", kError, "weir.yaml cannot be read, or is removed."},
+    {kSettingsInvalid, "settings_invalid", kError,
+     "weir.yaml or registry.json cannot be read, or weir.yaml is removed."},
     {kSettingsChanged, "settings_changed", kWarning,
-     "weir.yaml is edited, which counts only once it is merged."},
+     "weir.yaml or registry.json is edited, which counts only once it is merged."},
     {kStrayFile, "stray_file", kError,
      "A schema or a contract lies where Weir does not look, or a file is a link."},
     {kMergeConflict, "merge_conflict", kError, "The base has changed the same lines of a file."},

@@ -25,7 +25,7 @@ def test_a_sound_version_passes_and_is_shown_as_a_diff(store):
         assert store.report(*how)["findings"] == []
     markdown = store.weir("check", "--base", "main", "--format", "markdown").stdout
     assert '+      "name": "note",' in markdown
-    assert '-{"type": "record"' in markdown
+    assert '\n       "name": "id",' in markdown
     assert store.state() == before
 
 
@@ -115,6 +115,7 @@ def damage(store, how):
         "link a schema": lambda: (root / ORDERS / "notes").symlink_to("v1"),
         "copy the subject": lambda: shutil.copytree(root / ORDERS, root / twin),
         "misspell a setting": lambda: store.write("weir.yaml", "formatVersion: 1\npolices: []"),
+        "break registry.json": lambda: store.write("SCHEMASTORE/registry.json", "{"),
         "remove the settings": lambda: (root / "weir.yaml").unlink(),
     }[how]()
 
@@ -142,6 +143,7 @@ def damage(store, how):
         ("link a schema", "stray_file"),
         ("copy the subject", "subject_misplaced"),
         ("misspell a setting", "settings_invalid"),
+        ("break registry.json", "settings_invalid"),
         ("remove the settings", "settings_invalid"),
     ],
 )

@@ -56,6 +56,8 @@ Docket Docket::Of(const std::vector<store::FileChange>& files) {
       docket.strays.push_back(file);
     } else if (file.path == kConfigFile) {
       docket.settings = file;
+    } else if (file.path == store::kRegistryFile) {
+      docket.registry = file;
     } else if (IsUnder(file.path, store::kContractFolder)) {
       SortContractFile(file, docket);
     } else if (IsUnder(file.path, store::kReservedIdFolder)) {

@@ -23,6 +23,7 @@ struct Docket {
   static Docket Of(const std::vector<store::FileChange>& files);
 
   std::optional<store::FileChange> settings;
+  std::optional<store::FileChange> registry;
   std::map<std::string, SubjectFiles> subjects;  // by folder
   std::vector<store::FileChange> ids;
   std::vector<store::FileChange> contracts;

@@ -31,6 +31,17 @@ Status JudgeSettings(Hearing& hearing, const store::FileChange& file) {
   return {};
 }
 
+Status JudgeRegistryFile(Hearing& hearing, const store::FileChange& file) {
+  const Place place{.file = file.path};
+  if (hearing.Clashes(place, file)) return {};
+  const Result<Json> read = hearing.change.proposed.JsonFile(file.path);
+  if (!read && file.kind != Kind::kRemoved)
+    return hearing.Object(place, kSettingsInvalid, read.error());
+  hearing.Object(place, kSettingsChanged,
+                 "Subjects without a mode of their own inherit it from here.");
+  return {};
+}
+
 void JudgeStray(Hearing& hearing, const store::FileChange& file) {
   if (file.kind == Kind::kRemoved) return;
   const char* rightful =
@@ -58,6 +69,7 @@ Status JudgeFiles(Hearing& hearing) {
   for (const auto& [folder, files] : all.subjects) docket.subjects.try_emplace(folder);
 
   if (docket.settings) WEIR_RETURN_IF_ERROR(JudgeSettings(hearing, *docket.settings));
+  if (docket.registry) WEIR_RETURN_IF_ERROR(JudgeRegistryFile(hearing, *docket.registry));
   for (const store::FileChange& file : docket.strays) JudgeStray(hearing, file);
   for (const store::FileChange& file : all.strays) JudgeStray(hearing, file);
   Contracts contracts(hearing);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/text.h"
 #include "compare/documents.h"
 #include "hub/gate/ids.h"
 #include "hub/gate/metadata.h"
@@ -16,6 +17,12 @@ using enum policy::GateRule;
 
 bool IsImported(const store::Version& version) {
   return !version.metadata["sourceInfo"]["importedAt"].is_null();
+}
+
+// Clients send JSON on one line, where a diff would show nothing but that it differs.
+std::string InLines(const std::string& text) {
+  if (Trim(text).contains('\n')) return text;
+  return ParseJson(text).transform(ToPrettyJson).value_or(text);
 }
 
 }  // namespace
@@ -76,8 +83,8 @@ Status Versions::JudgeNew(int number, const std::vector<int>& history,
 
   WEIR_ASSIGN_OR_RETURN(const Parsed* previous, history.empty() ? nullptr : Open(history.back()));
   WEIR_RETURN_IF_ERROR(hearing_.Propose(place, previous != nullptr ? history.back() : 0,
-                                        previous != nullptr ? previous->version.text : "",
-                                        version.text));
+                                        previous != nullptr ? InLines(previous->version.text) : "",
+                                        InLines(version.text)));
   if (number > 1 && !std::ranges::contains(subject_.versions, number - 1) && !IsImported(version)) {
     hearing_.Object(place, kVersionGap, Format("There is no v{}.", number - 1));
   }
