@@ -38,28 +38,30 @@ test_spark() {
   pytest_spark "$SPARK" "$@"
 }
 
-# The newest Spark gets every test and, without --full, the others a subset. A Spark test keeps
-# about one core busy, so the older versions run beside the newest.
-test_every_spark() {
-  local pair older=(-m quick) newest failed=
-  (($#)) && older=("$@")
+# A test keeps about one core busy, so the suites run in two lanes. Without --full, each Spark gets
+# only the tests that are marked for it.
+# test_all [--full]
+test_all() {
+  local pair newest=(-m "quick or newest") older=(-m quick) lane failed=
+  (($#)) && newest=("$@") older=("$@")
+  test_unit --gtest_filter='*'
+  need_servers
   prepare_spark_tests
   for pair in "${!SPARK_PAIRS[@]}"; do need_spark "$pair"; done
   mkdir -p build/tests
-  pytest_spark 4.2 "$@" >build/logs/test-spark-4.2.log 2>&1 &
-  newest=$!
-  for pair in 4.0 3.5; do pytest_spark "$pair" "${older[@]}" || failed+=" $pair"; done
-  say "waiting for the tests on Spark 4.2"
-  wait "$newest" || failed+=" 4.2"
-  cat build/logs/test-spark-4.2.log
-  [[ -z $failed ]] || die "tests failed on Spark$failed"
-}
-
-# test_all [--full]
-test_all() {
-  test_unit --gtest_filter='*'
-  test_cli --tb=auto "$@"
-  test_every_spark "$@"
+  {
+    local status=0
+    pytest_spark 4.2 "${newest[@]}" || status=1
+    pytest_spark 4.0 "${older[@]}" || status=1
+    exit "$status"
+  } >build/logs/test-spark-4.log 2>&1 &
+  lane=$!
+  python -m pytest tests/cli "$@" || failed+=", the command line"
+  pytest_spark 3.5 "${older[@]}" || failed+=", Spark 3.5"
+  say "waiting for the tests on Spark 4"
+  wait "$lane" || failed+=", Spark 4"
+  cat build/logs/test-spark-4.log
+  [[ -z $failed ]] || die "tests failed on${failed#,}"
   (($#)) || return 0
   test_sanitize --gtest_filter='*'
   test_fuzz

@@ -63,6 +63,7 @@ def precompile(header: Path, build: Path) -> Path:
 def tidy(source: Path, build: Path, cache: Path, headers: Path) -> bool:
     command = ["clang-tidy", "--quiet", "-p", str(build), str(source)]
     command += [f"--extra-arg={flag}" for flag in (*SHARED_FLAGS, "-include-pch", headers)]
+    command.append("--extra-arg=-Wno-unknown-warning-option")  # the commands are GCC's
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         (cache / digest(source)).touch()

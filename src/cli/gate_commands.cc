@@ -16,7 +16,6 @@ namespace weir::cli {
 namespace {
 
 using Extent = store::ChangeRequest::Extent;
-using Kind = Option::Kind;
 
 Option BaseOption() {
   return {.name = "--base", .help = "The revision to judge against; by default the main branch"};
@@ -132,16 +131,18 @@ Command CheckCommand() {
       .example = "weir check --base origin/main --format markdown",
       .options = {{.name = "--staged",
                    .help = "Judge what the next commit would hold",
-                   .kind = Kind::kFlag},
+                   .kind = Option::Kind::kFlag},
                   {.name = "--base", .help = "Judge the branch's commits against this revision"},
                   {.name = "--head", .help = "Judge this revision instead of HEAD"},
-                  {.name = "--all", .help = "Judge the released versions too", .kind = Kind::kFlag},
+                  {.name = "--all",
+                   .help = "Judge the released versions too",
+                   .kind = Option::Kind::kFlag},
                   {.name = "--fix",
                    .help = "First renumber what clashes, and complete bare schema files",
-                   .kind = Kind::kFlag},
+                   .kind = Option::Kind::kFlag},
                   {.name = "--author",
                    .help = "The address or login of an author, who then cannot approve",
-                   .kind = Kind::kRepeated},
+                   .kind = Option::Kind::kRepeated},
                   {.name = "--format",
                    .help = "The report's",
                    .choices = policy::ReportFormats(),
@@ -159,7 +160,7 @@ Command ApproveCommand() {
       .example = "weir approve orders-value@2 --key ~/.ssh/id_ed25519",
       .options = {{.name = "TARGET",
                    .help = "subject[@version], or a contract; by default all that waits for you",
-                   .kind = Kind::kRepeated},
+                   .kind = Option::Kind::kRepeated},
                   {.name = "--key",
                    .help = "Your private key, or its .pub file if an agent holds it",
                    .required = true},
@@ -185,7 +186,7 @@ Command ArchiveCommand() {
   return {.name = "archive",
           .summary = "Archive the versions that retention policies let go; their ids still resolve",
           .example = "weir archive --branch retention",
-          .options = {{.name = "--dry-run", .help = "Only say which", .kind = Kind::kFlag},
+          .options = {{.name = "--dry-run", .help = "Only say which", .kind = Option::Kind::kFlag},
                       BranchOption(),
                       StoreOption(),
                       FormatOption()},

@@ -149,7 +149,6 @@ Result<Outcome> RunValidate(const Arguments& arguments) {
 }  // namespace
 
 Command ValidateCommand() {
-  using Kind = Option::Kind;
   return {
       .name = "validate",
       .summary = "Apply a contract to a CSV, JSON Lines or Parquet file",
@@ -164,10 +163,10 @@ Command ValidateCommand() {
               {.name = "--rejects", .help = "A file for the other rows, in quarantine's form"},
               {.name = "--parent",
                .help = "TABLE=FILE: the rows that a foreign key points to",
-               .kind = Kind::kRepeated},
+               .kind = Option::Kind::kRepeated},
               {.name = "--skip-unrunnable",
                .help = "Go on without SQL rules, and foreign keys that have no --parent",
-               .kind = Kind::kFlag},
+               .kind = Option::Kind::kFlag},
               {.name = "--pii",
                .help = "What to do if sampled values show unprotected personal data",
                .choices = {"warn", "reject", "off"},
@@ -183,11 +182,13 @@ Command ValidateCommand() {
                .choices = {"dmy", "mdy"}},
               {.name = "--null",
                .help = "CSV: text that means NULL, besides an empty field",
-               .kind = Kind::kRepeated},
+               .kind = Option::Kind::kRepeated},
               {.name = "--formulas",
                .help = "A CSV output: whether text that starts with = + - @ gets an apostrophe",
                .choices = {"escape", "keep"}},
-              {.name = "--threads", .help = "By default one a core, up to 4", .kind = Kind::kCount},
+              {.name = "--threads",
+               .help = "By default one a core, up to 4",
+               .kind = Option::Kind::kCount},
               StoreOption(),
               FormatOption(),
           },

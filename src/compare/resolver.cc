@@ -149,7 +149,8 @@ std::optional<Mismatch> Resolver::CheckTypes(const Type& reader, const Type& wri
   const Pair pair{&reader, &writer};
   if (const auto known = judged_.find(pair); known != judged_.end()) return known->second;
   if (auto mismatch = CheckOuter(reader, writer)) {
-    return reader.Is<EnumType>() ? judged_[pair] = std::move(mismatch) : mismatch;
+    if (reader.Is<EnumType>()) judged_[pair] = mismatch;
+    return mismatch;
   }
   too_deep_ = too_deep_ || depth_ == kMaxDepth;
   if (too_deep_) return std::nullopt;

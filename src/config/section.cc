@@ -13,7 +13,7 @@ Result<std::string> TextOf(const Json& value, std::string_view key) {
 }
 
 std::string Hint(std::string_view word, std::span<const std::string_view> known) {
-  const std::string hint = DidYouMean(word, known);
+  std::string hint = DidYouMean(word, known);
   if (!hint.empty()) return hint;
   return "; expected one of " + Join(std::vector<std::string>(known.begin(), known.end()), ", ");
 }

@@ -15,11 +15,13 @@
 
 namespace weir::net {
 
-#define WEIR_CURL_FUNCTIONS(EACH)                                                              \
-  EACH(global_init)                                                                            \
-  EACH(easy_init) EACH(easy_reset) EACH(easy_setopt) EACH(easy_perform) EACH(easy_getinfo)     \
-      EACH(easy_strerror) EACH(easy_cleanup) EACH(slist_append) EACH(slist_free_all) EACH(url) \
-          EACH(url_set) EACH(url_get) EACH(url_strerror) EACH(url_cleanup) EACH(free)
+// clang-format off
+#define WEIR_CURL_FUNCTIONS(EACH)                                                         \
+  EACH(global_init) EACH(easy_init) EACH(easy_reset) EACH(easy_setopt) EACH(easy_perform) \
+  EACH(easy_getinfo) EACH(easy_strerror) EACH(easy_cleanup) EACH(slist_append)            \
+  EACH(slist_free_all) EACH(url) EACH(url_set) EACH(url_get) EACH(url_strerror)           \
+  EACH(url_cleanup) EACH(free)
+// clang-format on
 
 struct Libcurl {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is declared here.

@@ -49,7 +49,7 @@ std::string WithUnixLineEnds(std::string_view text) {
 
 }  // namespace
 
-Result<Writer> Writer::Lock(std::shared_ptr<git::Repository> repository) {
+Result<Writer> Writer::Lock(const std::shared_ptr<git::Repository>& repository) {
   WEIR_RETURN_IF_ERROR(RequireNoClone(*repository));
   WEIR_ASSIGN_OR_RETURN(FileLock lock, FileLock::Acquire(repository->git_dir() / "weir.lock"));
   ClearAbandonedLocks(*repository);
@@ -240,7 +240,7 @@ Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
                                      .seconds = identity.author->when.time},
                                     version.metadata);
   const std::string folder = VersionFolder(subject.folder, number);
-  if (version.derived_avro) files.Put(folder + "/schema.avsc", *version.derived_avro);
+  if (version.derived_avro) files.Put(folder + "/schema.avsc", version.derived_avro);
   files.Put(Format("{}/{}", folder, file), WithUnixLineEnds(version.text));
   files.Put(Format("{}/{}", folder, kMetadataFile), ToPrettyJson(metadata));
   if (subject.versions.empty()) files.Put(SettingsPath(subject), ToPrettyJson(subject.settings));

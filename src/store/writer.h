@@ -105,7 +105,7 @@ class Writer {
 
   Writer(FileLock lock, Store store) : lock_(std::move(lock)), store_(std::move(store)) {}
 
-  static Result<Writer> Lock(std::shared_ptr<git::Repository> repository);
+  static Result<Writer> Lock(const std::shared_ptr<git::Repository>& repository);
 
   // `start` is the reference at which the branch starts if it is new.
   Status TurnTo(const std::string& branch, const std::string& start = "HEAD");

@@ -1,3 +1,5 @@
+import pytest
+
 from support.server import Server, token_entry
 from support.spark import Table, files_holding, refused, settings, ssn
 from support.store import Store
@@ -16,6 +18,7 @@ def keep_credential(spark, provider, name, secret):
     keystore.flush()
 
 
+@pytest.mark.newest
 def test_contracts_come_from_a_server_or_in_its_absence_from_the_last_good_copy(
     spark, folder, tmp_path
 ):

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.paths import ROOT
 from support.spark import PEOPLE, Table, column, people, ssn
 from support.tokens import ff1
@@ -27,6 +29,7 @@ def run(*command, **options):
     return result
 
 
+@pytest.mark.newest
 def test_the_demo_runs_the_main_job_in_two_screens(tmp_path):
     result = run(ROOT / "examples" / "demo" / "demo.py", tmp_path / "demo")
     lines = [line.split() for line in result.stdout.splitlines()]

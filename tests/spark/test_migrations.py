@@ -69,6 +69,7 @@ def optional(name, kind, **more):
     return {"name": name, "type": ["null", kind], "default": None, **more}
 
 
+@pytest.mark.newest
 @pytest.mark.parametrize("target", ["spark-sql", "pyspark"])
 def test_projections_give_the_rows_of_new(spark, tmp_path, target, request):
     for seed in range(60 if request.config.getoption("--full") else 3):

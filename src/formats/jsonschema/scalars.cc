@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/encodings.h"
 #include "base/text.h"
 #include "formats/common/reading.h"
 #include "formats/common/writing.h"
@@ -12,37 +13,9 @@
 namespace weir::jsonschema {
 namespace {
 
-constexpr std::string_view kBase64 =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr int64_t kLargestSize = 1 << 30;
 
 int64_t Base64Length(int64_t bytes) { return (bytes + 2) / 3 * 4; }
-
-std::string ToBase64(std::string_view bytes) {
-  std::string text;
-  unsigned pending = 0;
-  unsigned bits = 0;
-  for (const char byte : bytes) {
-    pending = pending << 8 | static_cast<unsigned char>(byte);
-    for (bits += 8; bits >= 6; bits -= 6) text += kBase64[pending >> (bits - 6) & 63];
-  }
-  if (bits > 0) text += kBase64[pending << (6 - bits) & 63];
-  return text.append((4 - text.size() % 4) % 4, '=');
-}
-
-std::optional<std::string> FromBase64(std::string_view text) {
-  std::string bytes;
-  size_t pending = 0;
-  unsigned bits = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    pending = pending << 6 | (kBase64.find(c) & 63);
-    bits += 6;
-    if (bits < 8) continue;
-    bits -= 8;
-    bytes += static_cast<char>(pending >> bits & 255);
-  }
-  return ToBase64(bytes) == text ? std::optional(bytes) : std::nullopt;
-}
 
 Json Least(IntegerType integer) {
   return integer.is_signed ? Json(INT64_MIN >> (64 - integer.bits)) : Json(0);
@@ -187,7 +160,7 @@ std::optional<Json> ReadScalarValue(const Type& type, const Json& value) {
   if (!IfFits(type, value)) return std::nullopt;
   if (type.Is<DecimalType>()) return value.text();
   if (type.Is<BinaryType>() || type.Is<FixedType>()) {
-    return FromBase64(value.text()).transform(ToHex);
+    return DecodeBase64(value.text()).transform(ToHex);
   }
   if (!IsTemporal(type)) return value;
   const auto count = TemporalCount(type, value.text());
@@ -202,7 +175,7 @@ std::optional<Json> WriteScalarValue(const Type& type, const Json& value) {
   }
   if (!IfFits(type, value)) return std::nullopt;
   if (!type.Is<BinaryType>() && !type.Is<FixedType>()) return value;
-  return FromHex(value.text()).transform(ToBase64);
+  return FromHex(value.text()).transform(EncodeBase64);
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ Result<Registry::Answer> Registry::Remember(
   }
   WEIR_RETURN_IF_ERROR(text.transform([](const std::string&) {}));
   text->shrink_to_fit();
-  const Answer answer = std::make_shared<const std::string>(*std::move(text));
+  Answer answer = std::make_shared<const std::string>(*std::move(text));
   state_->answers.Keep(key, answer, epoch);
   return answer;
 }
