@@ -10,8 +10,8 @@ namespace weir {
 namespace {
 
 constexpr std::array<std::string_view, 3> kOurs = {"onFail", "maxFailedPercent", "protect"};
-constexpr std::array<std::string_view, 5> kPropertyKeys = {"property", "value", "id", "description",
-                                                           "vendor"};
+constexpr std::array<std::string_view, 5> kCustomPropertyKeys = {"property", "value", "id",
+                                                                 "description", "vendor"};
 
 std::optional<std::string_view> IntendedName(std::string_view name, const Json& value) {
   if (std::ranges::contains(kMethodNames, value["method"].text())) return "protect";
@@ -53,7 +53,7 @@ Result<CustomProperties> ReadCustomProperties(const Json& mapping, Holder holder
   std::set<std::string> seen;
   WEIR_ASSIGN_OR_RETURN(const auto entries, fields::List(mapping, "customProperties"));
   for (const Json& entry : entries) {
-    WEIR_RETURN_IF_ERROR(fields::AllowOnly(entry, "a custom property", {kPropertyKeys}));
+    WEIR_RETURN_IF_ERROR(fields::AllowOnly(entry, "a custom property", {kCustomPropertyKeys}));
     WEIR_ASSIGN_OR_RETURN(const std::string name,
                           fields::RequiredText(entry, "property", "a custom property"));
     const Json& value = entry["value"];
