@@ -17,9 +17,11 @@ Result<Config> ParseConfig(std::string_view bytes) {
                 "the store has format version {}, and this Weir reads up to {}; upgrade Weir",
                 version, kStoreFormatVersion);
   }
-  WEIR_RETURN_IF_ERROR(
-      Section::Of(root, {"formatVersion", "typeMappings", "policies", "approvers", "exemptions",
-                         "severities", "alerts", "sources", "regions", "deployment", "server"}));
+  if (root.is_object()) {
+    WEIR_RETURN_IF_ERROR(
+        Section::Of(root, {"formatVersion", "typeMappings", "policies", "approvers", "exemptions",
+                           "severities", "alerts", "sources", "regions", "deployment", "server"}));
+  }
   if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
   Config config{.format_version = static_cast<int>(version)};
   WEIR_ASSIGN_OR_RETURN(config.type_mappings, ParseTypeMappings(root["typeMappings"]));
