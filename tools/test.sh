@@ -11,11 +11,15 @@ test_sanitize() {
   build/sanitize/bin/weir_tests --gtest_brief=1 "$@"
 }
 
+pytest_cli() {
+  PATH=$ROOT/build/bin:$PATH python -m pytest tests/cli "$@"
+}
+
 test_cli() {
   need_python_tools
   need_servers
   build_native release weir weir_jni
-  python -m pytest tests/cli "$@"
+  pytest_cli "$@"
 }
 
 prepare_spark_tests() {
@@ -56,7 +60,7 @@ test_all() {
     exit "$status"
   } >build/logs/test-spark-4.log 2>&1 &
   lane=$!
-  python -m pytest tests/cli "$@" || failed+=", the command line"
+  pytest_cli "$@" || failed+=", the command line"
   pytest_spark 3.5 "${older[@]}" || failed+=", Spark 3.5"
   say "waiting for the tests on Spark 4"
   wait "$lane" || failed+=", Spark 4"
