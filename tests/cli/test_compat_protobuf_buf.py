@@ -55,9 +55,12 @@ def weir_findings(case, old, new):
         }
         assert report.rules() == ({"enum_const_renumbered"} if renumbered else set())
         return renumbered
-    # Of two extensions with one name, the first keeps it.
-    named = ((number, f.name) for side in (old, new) for number, f in fields_of(side).items())
-    numbers = {name: number for number, name in sorted(named, reverse=True)}
+    # A name is NEW's if both have it. Of two extensions with one name, the first keeps it.
+    numbers = {
+        field.name: number
+        for side in (old, new)
+        for number, field in sorted(fields_of(side).items(), reverse=True)
+    }
     found = {}
     for direction in ("BACKWARD", "FORWARD"):
         for path, rule in report.findings(direction):
