@@ -11,6 +11,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
 # It takes the sources that a unity build includes for headers.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# GCC 14 loses track of which half of a std::expected is set.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(cmake/WeirLibrary.cmake)
 
@@ -28,6 +30,7 @@ foreach(folder IN ITEMS
     config
     net
     data
+    state
     store
     policy
     connectors

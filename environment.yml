@@ -22,8 +22,11 @@ dependencies:
   - libarrow=25
   - libboost-headers=1.91
   - libcurl=8
+  - libmongoc=1.23
   - libparquet=25
+  - libpq=18
   - libprotobuf=7.35
+  - libsqlite=3
   - libgit2=1.9
   - libopenssl-static=3.6
   - openssl=3
@@ -35,5 +38,6 @@ dependencies:
   - zlib=1
   - openjdk=17
   - maven=3.9
+  - nodejs=24
   - python=3.12
   - uv

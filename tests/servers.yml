@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - postgresql=18
+  - mongodb=8
   - openjdk=21
   # For ./dev bench serve.
   - nginx=1.31

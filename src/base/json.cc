@@ -156,4 +156,17 @@ std::string ToPrettyJson(const Json& value) {
   return out + '\n';
 }
 
+Json TextOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+Json StringList(const std::vector<std::string>& strings) {
+  return Json::Array({strings.begin(), strings.end()});
+}
+
+std::vector<std::string> TextsOf(const Json& list) {
+  std::vector<std::string> texts;
+  texts.reserve(list.items().size());
+  for (const Json& item : list.items()) texts.push_back(item.text());
+  return texts;
+}
+
 }  // namespace weir

@@ -95,6 +95,12 @@ struct Json::Member {
   Json value;
 };
 
+// Null for empty text.
+Json TextOrNull(std::string_view text);
+Json StringList(const std::vector<std::string>& strings);
+// The text of each item of a list.
+std::vector<std::string> TextsOf(const Json& list);
+
 struct JsonOptions {
   bool allow_comments = false;
 };

@@ -41,20 +41,14 @@ std::string Summary(const hub::RegistryImport& done, const std::string& source, 
 
 }  // namespace
 
-Result<Outcome> RunRegistryImport(const Arguments& arguments, hub::RegistrySource source) {
+Result<Outcome> RunRegistryImport(const Arguments& arguments, const hub::RegistrySource& source,
+                                  const std::vector<std::string>& subjects) {
   if (arguments.Has("--mode"))
     return Invalid("--mode is for a table; a registry's levels are imported");
-  if (arguments.Has("--context")) {
-    source.settings.context = arguments.Value("--context");
-    WEIR_RETURN_IF_ERROR(In("--context", CheckContextName(source.settings.context)));
-  }
-  for (std::string& glob : arguments.Values("--exclude")) {
-    source.settings.exclude.push_back(std::move(glob));
-  }
   const bool dry_run = arguments.Has("--dry-run");
   WEIR_ASSIGN_OR_RETURN(const hub::RegistryImport done,
                         hub::ImportRegistry({.source = source,
-                                             .subjects = arguments.Values("--subject"),
+                                             .subjects = subjects,
                                              .store = arguments.Value("--store"),
                                              .branch = arguments.Value("--branch"),
                                              .dry_run = dry_run}));

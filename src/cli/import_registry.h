@@ -1,11 +1,12 @@
 #pragma once
 
 #include "cli/command.h"
-#include "hub/import_source.h"
+#include "hub/source_argument.h"
 
 namespace weir::cli {
 
 // `weir import`, where its SOURCE is a registry.
-Result<Outcome> RunRegistryImport(const Arguments& arguments, hub::RegistrySource source);
+Result<Outcome> RunRegistryImport(const Arguments& arguments, const hub::RegistrySource& source,
+                                  const std::vector<std::string>& subjects);
 
 }  // namespace weir::cli

@@ -1,7 +1,7 @@
 // init, add and import.
 #include <array>
 
-#include "cli/import_registry.h"
+#include "cli/import_source.h"
 #include "cli/output.h"
 #include "cli/schema_argument.h"
 #include "cli/store_commands.h"
@@ -9,6 +9,7 @@
 #include "hub/add_schema.h"
 #include "hub/browse_store.h"
 #include "hub/import_table.h"
+#include "hub/source_argument.h"
 
 namespace weir::cli {
 namespace {
@@ -99,11 +100,13 @@ Result<Outcome> RunAdd(const Arguments& arguments) {
 }
 
 Result<Outcome> RunImport(const Arguments& arguments) {
-  WEIR_ASSIGN_OR_RETURN(auto registry, hub::FindRegistrySource(arguments.Value("SOURCE"),
-                                                               arguments.Value("--store")));
-  if (registry) return RunRegistryImport(arguments, *std::move(registry));
-  for (const std::string_view option : {"--context", "--exclude"}) {
-    if (arguments.Has(option)) return Invalid("{} is for a registry, and not for a table", option);
+  WEIR_ASSIGN_OR_RETURN(auto source,
+                        hub::FindSource(arguments.Value("SOURCE"), arguments.Value("--store")));
+  if (source) return RunSourceImport(arguments, *std::move(source));
+  for (const std::string_view option :
+       {"--context", "--include", "--exclude", "--adopt", "--incremental"}) {
+    if (arguments.Has(option))
+      return Invalid("{} is for a registry or a catalog, and not for a table", option);
   }
   hub::ImportRequest request{.source = arguments.Value("SOURCE"),
                              .mode = ParseMode(arguments.Value("--mode")),
@@ -147,29 +150,38 @@ Command AddCommand() {
 }
 
 Command ImportCommand() {
-  return {.name = "import",
-          .summary = "Commit a table's current schema, or take over a schema registry",
-          .example = "weir import /lake/customers --subject main.silver.customers",
-          .options = {{.name = "SOURCE",
-                       .help = "A Delta table's folder, an Iceberg metadata file, a registry's "
-                               "URL, or a source in weir.yaml",
-                       .required = true},
-                      {.name = "--subject",
-                       .help = "[:.context:]catalog.schema.table; by default the table's name. Of "
-                               "a registry, a glob of the subjects to take"},
-                      {.name = "--exclude",
-                       .help = "A glob of a registry's subjects to leave out; may be repeated",
-                       .kind = Option::Kind::kRepeated},
-                      {.name = "--context",
-                       .help = "The store's context that stands for the registry's default one"},
-                      {.name = "--dry-run",
-                       .help = "Report, and commit nothing",
-                       .kind = Option::Kind::kFlag},
-                      ModeOption(),
-                      BranchOption(),
-                      StoreOption(),
-                      FormatOption()},
-          .run = RunImport};
+  return {
+      .name = "import",
+      .summary = "Commit the schemas of a catalog, a database, a registry, a folder or a table",
+      .example = "weir import postgresql://reader@db.example.com/shop --exclude 'shop.tmp.*'",
+      .options =
+          {{.name = "SOURCE",
+            .help = "A source in weir.yaml; the URL of a database, a metastore or a registry; a "
+                    "folder of schema files; a Delta table's folder or an Iceberg metadata file",
+            .required = true},
+           {.name = "--subject",
+            .help = "Of a table, [:.context:]catalog.schema.table in place of its own name. "
+                    "Otherwise the same as --include"},
+           {.name = "--include",
+            .help = "A glob of the subjects to take; may be repeated",
+            .kind = Option::Kind::kRepeated},
+           {.name = "--exclude",
+            .help = "A glob of subjects to leave out; may be repeated",
+            .kind = Option::Kind::kRepeated},
+           {.name = "--context", .help = "The store's context for the source's subjects"},
+           {.name = "--incremental",
+            .help = "Pass over what the source's own change marks show to be unchanged",
+            .kind = Option::Kind::kFlag},
+           {.name = "--adopt",
+            .help = "Take the source's side where a subject is another source's, or has a version "
+                    "that was added in Git",
+            .kind = Option::Kind::kFlag},
+           {.name = "--dry-run", .help = "Report, and commit nothing", .kind = Option::Kind::kFlag},
+           ModeOption(),
+           BranchOption(),
+           StoreOption(),
+           FormatOption()},
+      .run = RunImport};
 }
 
 }  // namespace weir::cli

@@ -9,18 +9,8 @@
 namespace weir {
 namespace {
 
-// In the order of Source::settings, and of Region::Ids.
-constexpr std::array<std::string_view, 1> kSourceTypes = {"registry"};
+// In the order of Region::Ids.
 constexpr std::array<std::string_view, 2> kIds = {"weir", "registry"};
-
-// It must not look like a path or a URL, which `weir import` takes in the same place.
-Result<std::string> ReadName(const Section& section) {
-  constexpr std::string_view kCharacters =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
-  WEIR_ASSIGN_OR_RETURN(std::string name, section.RequiredText("name"));
-  if (name.find_first_not_of(kCharacters) == name.npos) return name;
-  return InvalidAt(section.tree()["name"], "a name is letters, digits, '_' and '-'");
-}
 
 template <typename Named>
 std::string Hint(std::string_view name, std::span<const Named> known) {
@@ -103,22 +93,7 @@ Status AddRules(const Json& entry, DeploymentSettings& settings) {
 
 }  // namespace
 
-std::string_view Source::type() const { return kSourceTypes[settings.index()]; }
-
 std::string_view Region::ids_name() const { return kIds[static_cast<size_t>(ids)]; }
-
-Result<Source> ParseSource(const Json& entry) {
-  WEIR_ASSIGN_OR_RETURN(
-      const Section section,
-      Section::Of(entry, {"name", "type", "url", "user", "password", "token", "headers", "caFile",
-                          "timeoutSeconds", "attempts", "context", "exclude"}));
-  Source source;
-  WEIR_ASSIGN_OR_RETURN(source.name, ReadName(section));
-  WEIR_ASSIGN_OR_RETURN(const std::optional<size_t> type, section.Choice("type", kSourceTypes));
-  if (!type) return InvalidAt(entry, "'type' is missing: registry");
-  WEIR_ASSIGN_OR_RETURN(source.settings, ReadRegistrySettings(section));
-  return source;
-}
 
 Result<Region> ParseRegion(const Json& entry, std::span<const Source> sources) {
   WEIR_ASSIGN_OR_RETURN(
@@ -126,7 +101,7 @@ Result<Region> ParseRegion(const Json& entry, std::span<const Source> sources) {
       Section::Of(entry, {"name", "ids", "source", "url", "user", "password", "token", "headers",
                           "caFile", "timeoutSeconds", "attempts", "context", "exclude"}));
   Region region;
-  WEIR_ASSIGN_OR_RETURN(region.name, ReadName(section));
+  WEIR_ASSIGN_OR_RETURN(region.name, ReadEntryName(section));
   WEIR_ASSIGN_OR_RETURN(const std::optional<size_t> ids, section.Choice("ids", kIds));
   region.ids = static_cast<Region::Ids>(ids.value_or(0));
   WEIR_ASSIGN_OR_RETURN(region.registry, section.Has("source") ? RegistryOfSource(section, sources)

@@ -10,17 +10,9 @@
 #include "base/json.h"
 #include "base/result.h"
 #include "config/registry.h"
+#include "config/source.h"
 
 namespace weir {
-
-struct Source {
-  std::string name;
-  std::variant<RegistrySettings> settings;
-
-  // As `type` spells it.
-  std::string_view type() const;
-  bool operator==(const Source&) const = default;
-};
 
 struct Region {
   // Who numbers the schemas there.
@@ -56,8 +48,7 @@ struct DeploymentSettings {
 // `root` is all of weir.yaml.
 Result<DeploymentSettings> ParseDeploymentSettings(const Json& root);
 
-// One entry of `sources`, and one of `regions`.
-Result<Source> ParseSource(const Json& entry);
+// One entry of `regions`.
 Result<Region> ParseRegion(const Json& entry, std::span<const Source> sources = {});
 
 }  // namespace weir

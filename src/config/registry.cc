@@ -41,13 +41,6 @@ Result<std::map<std::string, std::string>> ReadHeaders(const Json& pairs) {
   return headers;
 }
 
-Status ReadUpTo(const Section& section, std::string_view key, int most, int& setting) {
-  WEIR_ASSIGN_OR_RETURN(const std::optional<int64_t> count, section.Count(key, 1));
-  if (count > most) return InvalidAt(section.tree()[key], "'{}' is at most {}", key, most);
-  setting = static_cast<int>(count.value_or(setting));
-  return {};
-}
-
 }  // namespace
 
 Status CheckContextName(std::string_view name) {
@@ -72,8 +65,8 @@ Result<RegistrySettings> ReadRegistrySettings(const Section& section) {
   }
   WEIR_ASSIGN_OR_RETURN(registry.headers, ReadHeaders(section.tree()["headers"]));
   WEIR_ASSIGN_OR_RETURN(registry.ca_file, TextWithVariables(section, "caFile"));
-  WEIR_RETURN_IF_ERROR(ReadUpTo(section, "timeoutSeconds", 600, registry.timeout_seconds));
-  WEIR_RETURN_IF_ERROR(ReadUpTo(section, "attempts", 10, registry.attempts));
+  WEIR_RETURN_IF_ERROR(section.UpTo("timeoutSeconds", 600, registry.timeout_seconds));
+  WEIR_RETURN_IF_ERROR(section.UpTo("attempts", 10, registry.attempts));
   WEIR_ASSIGN_OR_RETURN(registry.context, section.Text("context"));
   if (const Status named = CheckContextName(registry.context); section.Has("context") && !named) {
     return InvalidAt(section.tree()["context"], "{}", named.error().message);

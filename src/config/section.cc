@@ -21,6 +21,10 @@ std::string Hint(std::string_view word, std::span<const std::string_view> known)
 }  // namespace
 
 Result<Section> Section::Of(const Json& tree, std::initializer_list<std::string_view> keys) {
+  return WithKeys(tree, keys);
+}
+
+Result<Section> Section::WithKeys(const Json& tree, std::span<const std::string_view> keys) {
   if (!tree.is_object() && !tree.is_null()) {
     return InvalidAt(tree, "expected keys such as '{}', found {}", *keys.begin(), tree.KindName());
   }
@@ -56,6 +60,13 @@ Result<std::optional<int64_t>> Section::Count(std::string_view key, int64_t leas
   const std::optional<int64_t> count = Json::Number(value.text()).AsInt();
   if (!Has(key) || count >= least) return count;
   return InvalidAt(value, "'{}' must be a whole number, at least {}", key, least);
+}
+
+Status Section::UpTo(std::string_view key, int most, int& setting) const {
+  WEIR_ASSIGN_OR_RETURN(const std::optional<int64_t> count, Count(key, 1));
+  if (count > most) return InvalidAt(tree()[key], "'{}' is at most {}", key, most);
+  setting = static_cast<int>(count.value_or(setting));
+  return {};
 }
 
 Result<std::optional<bool>> Section::Flag(std::string_view key) const {

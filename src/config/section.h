@@ -18,6 +18,7 @@ class Section {
  public:
   // Fails on any other key than `keys`, with a suggestion: ignoring it could switch a rule off.
   static Result<Section> Of(const Json& tree, std::initializer_list<std::string_view> keys);
+  static Result<Section> WithKeys(const Json& tree, std::span<const std::string_view> keys);
   // For a mapping whose keys are the user's to choose, or are checked elsewhere.
   static Section Open(const Json& tree) { return Section(tree); }
 
@@ -30,6 +31,8 @@ class Section {
   // A list of texts, or one alone.
   Result<std::vector<std::string>> Texts(std::string_view key) const;
   Result<std::optional<int64_t>> Count(std::string_view key, int64_t least = 0) const;
+  // A count from 1 to `most`. If it is absent, `setting` stays as it is.
+  Status UpTo(std::string_view key, int most, int& setting) const;
   Result<std::optional<bool>> Flag(std::string_view key) const;
   // The index of the value among `choices`, in any letter case.
   Result<std::optional<size_t>> Choice(std::string_view key,

@@ -1,5 +1,15 @@
-foreach(folder IN ITEMS common delta iceberg registry)
+add_subdirectory(common)
+
+set(platforms
+  delta
+  folder
+  iceberg
+  postgres
+  registry
+)
+foreach(folder IN LISTS platforms)
   add_subdirectory(${folder})
 endforeach()
 
-weir_library(USES connectors/delta connectors/iceberg connectors/registry)
+list(TRANSFORM platforms PREPEND connectors/)
+weir_library(USES ${platforms})

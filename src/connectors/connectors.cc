@@ -1,26 +1,31 @@
 #include "connectors/connectors.h"
 
-#include "connectors/delta/delta.h"
-#include "connectors/iceberg/iceberg.h"
+#include <algorithm>
+
+#include "connectors/folder/folder.h"
+#include "connectors/postgres/postgres.h"
 
 namespace weir::connectors {
+namespace {
 
-Result<SourceTable> ReadTable(const std::filesystem::path& source) {
-  if (std::error_code error; !exists(source, error)) {
-    if (error) return Fail(ErrorKind::kIo, "{}: {}", source.string(), error.message());
-    if (source.string().contains("://")) {
-      return Fail(ErrorKind::kUnsupported, "{}: only tables on a local path can be imported",
-                  WithoutPassword(source.string()));
-    }
-    return Fail(ErrorKind::kNotFound, "{}: no such file or folder", source.string());
+struct ConnectorRow {
+  std::string_view type;  // see config/source_types.h
+  Result<std::unique_ptr<Connector>> (*open)(const Access&);
+};
+
+constexpr auto kConnectors = std::to_array<ConnectorRow>({
+    {"folder", folder::Open},
+    {"postgresql", postgres::Open},
+});
+
+}  // namespace
+
+Result<std::unique_ptr<Connector>> OpenConnector(const Source& source, AccessOptions options) {
+  const auto* row = std::ranges::find(kConnectors, source.type().name, &ConnectorRow::type);
+  if (row == kConnectors.end()) {
+    return Fail(ErrorKind::kUnsupported, "a source of type {} has no tables", source.type().name);
   }
-  const DeltaConnector delta;
-  const IcebergConnector iceberg;
-  for (const Connector* connector : std::initializer_list<const Connector*>{&delta, &iceberg}) {
-    if (connector->Recognizes(source)) return connector->Read(source);
-  }
-  return Invalid("{}: not a table: it has no _delta_log folder and is no Iceberg metadata file",
-                 source.string());
+  return Access::Of(source, std::move(options)).and_then(row->open);
 }
 
 }  // namespace weir::connectors

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <filesystem>
+#include <memory>
 
+#include "connectors/common/access.h"
 #include "connectors/common/connector.h"
 
 namespace weir::connectors {
 
-// Reads `source` with the connector that recognizes it.
-Result<SourceTable> ReadTable(const std::filesystem::path& source);
+// Expands the source's variables, and connects nowhere yet.
+Result<std::unique_ptr<Connector>> OpenConnector(const Source& source, AccessOptions options);
 
 }  // namespace weir::connectors

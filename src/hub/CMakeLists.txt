@@ -1,4 +1,4 @@
-weir_library(USES compare connectors data/module formats io jobs keys migrate net policy store)
+weir_library(USES compare connectors data/module formats io jobs keys migrate net policy state store)
 
 # A use case that takes several files has a folder, which is compiled by itself.
 set_target_properties(weir_hub PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -9,5 +9,3 @@ foreach(source IN LISTS sources)
   cmake_path(GET folder FILENAME group)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-# GCC 14 loses track of which half of a std::expected is set.
-target_compile_options(weir_hub PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

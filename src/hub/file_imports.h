@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "formats/formats.h"
-#include "hub/id_index.h"
+#include "formats/id_index.h"
 #include "hub/stored_imports.h"
 
 namespace weir::hub {

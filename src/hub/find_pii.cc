@@ -66,8 +66,6 @@ Result<std::vector<std::string>> Record(const PiiRequest& request, const PiiRepo
   return added;
 }
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 }  // namespace
 
 size_t PiiReport::CountUnprotected() const {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "hub/import_source.h"
+#include "hub/source_argument.h"
 
 namespace weir::hub {
 

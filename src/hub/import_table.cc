@@ -3,7 +3,7 @@
 #include <ctime>
 
 #include "base/text.h"
-#include "connectors/connectors.h"
+#include "connectors/read_table.h"
 #include "store/metadata.h"
 
 namespace weir::hub {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/yaml.h"
 #include "compare/documents.h"
+#include "hub/derived_forms.h"
 #include "hub/stored_imports.h"
 #include "store/layout.h"
 #include "store/metadata.h"
@@ -46,19 +47,11 @@ std::string Essence(const Document& document) {
   return NormalizedText(still);
 }
 
-// Whether the stored version has the candidate's content.
-Result<bool> Equals(const store::Store& store, const store::Version& stored,
-                    const Candidate& candidate) {
-  WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
-  return stored.dependencies == candidate.dependencies &&
-         Essence(old) == Essence(candidate.document);
-}
-
 // The version that makes the candidate nothing new.
 Result<std::optional<store::Version>> FindKnown(const store::Store& store,
                                                 const store::Subject& subject,
                                                 const Candidate& candidate) {
-  if (subject.versions.empty()) return std::nullopt;
+  if (subject.versions.empty() || candidate.kind == Kind::kDiscovery) return std::nullopt;
   if (candidate.kind != Kind::kObservation && !candidate.number) {
     WEIR_ASSIGN_OR_RETURN(auto equal, FindEqualVersion(store, subject, candidate));
     if (equal && candidate.id.value_or(equal->id) != equal->id) equal.reset();
@@ -67,7 +60,7 @@ Result<std::optional<store::Version>> FindKnown(const store::Store& store,
   const int number = candidate.number.value_or(subject.Latest());
   if (!std::ranges::contains(subject.versions, number)) return std::nullopt;
   WEIR_ASSIGN_OR_RETURN(store::Version stored, store.Read(subject, number));
-  WEIR_ASSIGN_OR_RETURN(const bool equal, Equals(store, stored, candidate));
+  WEIR_ASSIGN_OR_RETURN(const bool equal, HasContent(store, stored, candidate));
   if (!candidate.number) {
     return equal && !subject.Has(store::kDeletedVersions, number) ? std::optional(stored)
                                                                   : std::nullopt;
@@ -99,8 +92,12 @@ Result<Registration> Judge(const store::Store& store, const store::Subject& subj
 // others, which its `source` has taken in.
 std::string SourceText(const Candidate& candidate) {
   const Document& document = candidate.document;
-  if (document.format == SchemaFormat::kProtobuf) return document.text;
-  if (candidate.kind == Candidate::Kind::kObservation) return ToPrettyJson(document.source);
+  constexpr std::array kNotJson = {SchemaFormat::kProtobuf, SchemaFormat::kSql,
+                                   SchemaFormat::kGraphQl, SchemaFormat::kOpenApi,
+                                   SchemaFormat::kOdcs};
+  if (std::ranges::contains(kNotJson, document.format)) return document.text;
+  if (candidate.kind == Kind::kObservation || candidate.kind == Kind::kDiscovery)
+    return ToPrettyJson(document.source);
   const bool refers = !candidate.dependencies.empty();
   const Result<Json> tree = ParseJson(document.text, {.allow_comments = true});
   if (tree && (refers || *tree == document.source)) return document.text;
@@ -124,20 +121,27 @@ Result<store::NewVersion> ToNewVersion(Candidate candidate, const Registration& 
     source.Set("importedAt", store::Timestamp(std::time(nullptr)));
     version.metadata.Set("sourceInfo", std::move(source));
   }
-  if (document.format != SchemaFormat::kIceberg && document.format != SchemaFormat::kSpark) {
-    return version;
-  }
-
-  document.schema.name = judged.subject.name;
-  WEIR_ASSIGN_OR_RETURN(Conversion avro, In("deriving schema.avsc",
-                                            WriteSchema(document.schema, SchemaFormat::kAvro)));
-  version.derived_avro = std::move(avro.text);
-  Json losses = Json::Array();
-  for (const Finding& loss : avro.losses) {
-    losses.Push(Json::Object({{"rule", loss.rule}, {"field", loss.path}, {"detail", loss.detail}}));
-  }
-  version.metadata.Set("avroLosses", std::move(losses));
+  if (!IsTable(document, judged.subject)) return version;
+  WEIR_ASSIGN_OR_RETURN(DerivedForms forms,
+                        DeriveForms(std::move(document.schema), judged.subject));
+  version.derived = std::move(forms.texts);
+  version.metadata.Set("avroLosses", std::move(forms.avro_losses));
   return version;
+}
+
+// A version never changes, so one that does not open without its files must not be committed.
+Status RequireOpens(const store::Store& store, const store::Subject& subject,
+                    const store::NewVersion& version) {
+  // It has been read from this very text, which can refer to no other.
+  if (version.format == "sql") return {};
+  WEIR_ASSIGN_OR_RETURN(const std::string_view file, store::SchemaFile(version.format));
+  WEIR_RETURN_IF_ERROR(In("it would not open from the store",
+                          ReadStored(store, {.subject = subject,
+                                             .format = version.format,
+                                             .text = version.text,
+                                             .path = std::string(file),
+                                             .dependencies = version.dependencies})));
+  return {};
 }
 
 }  // namespace
@@ -150,8 +154,16 @@ std::string CommitMessage(const Registration& done, Candidate::Kind kind) {
                 done.violations.empty() ? "" : " (breaking)", done.version->id, done.subject.mode);
 }
 
+Result<bool> HasContent(const store::Store& store, const store::Version& stored,
+                        const Candidate& candidate) {
+  WEIR_ASSIGN_OR_RETURN(const Document old, Parse(store, stored, candidate));
+  return old.format == candidate.document.format && stored.dependencies == candidate.dependencies &&
+         Essence(old) == Essence(candidate.document);
+}
+
 Status RequireSameFormat(const store::Version& stored, const Candidate& candidate) {
   if (stored.format == FormatName(candidate.document.format)) return {};
+  if (candidate.kind == Kind::kDiscovery && store::HoldsTables(stored.subject.platform)) return {};
   return Fail(ErrorKind::kConflict,
               "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
               "context",
@@ -212,10 +224,8 @@ Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
 
   if (result.action != Action::kAdded) return result;
   WEIR_ASSIGN_OR_RETURN(const auto version, ToNewVersion(std::move(candidate), result));
+  WEIR_RETURN_IF_ERROR(RequireOpens(writer.store(), result.subject, version));
   WEIR_ASSIGN_OR_RETURN(result.version, writer.Append(result.subject, version));
-  // A version never changes, so one that does not open without its files must not be committed.
-  WEIR_RETURN_IF_ERROR(
-      In("it would not open from the store", ReadStored(writer.store(), *result.version)));
   return result;
 }
 

@@ -37,6 +37,8 @@ struct Candidate {
     kProposal,
     // How a table is now. It is recorded whatever it breaks, unless the latest version equals it.
     kObservation,
+    // The same from a catalog, whose caller has found it to be new. A table may change its format.
+    kDiscovery,
     // A registry's version. It is recorded whatever it breaks, unless the version of its `number`
     // (without one: any that is not deleted) equals it and has its `id`. kConflict if either is
     // taken by other content; the writer is then as it was, but for `mode`.
@@ -58,6 +60,9 @@ inline constexpr std::string_view kRegistryMetadata = "registryMetadata";
 // Equal for candidates that share an id.
 store::Content ContentOf(const Candidate& candidate);
 
+// Whether the stored version has the candidate's content.
+Result<bool> HasContent(const store::Store& store, const store::Version& stored,
+                        const Candidate& candidate);
 // A subject holds one format: kConflict unless the candidate has that of `stored`.
 Status RequireSameFormat(const store::Version& stored, const Candidate& candidate);
 

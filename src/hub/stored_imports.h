@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "formats/formats.h"
-#include "hub/id_index.h"
+#include "formats/id_index.h"
 #include "store/store.h"
 
 namespace weir::hub {

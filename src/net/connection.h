@@ -17,4 +17,11 @@ struct ConnectionOptions {
   bool host_is_secret = false;
 };
 
+// Sleeps before the next try, after `failures` of them. False, at once, if there is to be none.
+bool AwaitRetry(const ConnectionOptions& options, int failures,
+                std::chrono::milliseconds asked = {});
+
+// The file of the authorities that are trusted unless a `ca_file` is given; empty if there is none.
+std::string SystemAuthorities();
+
 }  // namespace weir::net

@@ -167,6 +167,11 @@ void HttpClient::Prepare(const Hop& hop) {
   transfer_->SetList(CURLOPT_HTTPHEADER, lines);
   transfer_->Set(CURLOPT_ACCEPT_ENCODING, "");  // all that libcurl can decode
   transfer_->Set(CURLOPT_CUSTOMREQUEST, hop.method.c_str());
+  if (const std::optional<AwsSigner>& aws = options_.aws) {
+    transfer_->Set(CURLOPT_AWS_SIGV4, Format("aws:amz:{}:{}", aws->region, aws->service).c_str());
+    transfer_->Set(CURLOPT_USERNAME, aws->key_id.c_str());
+    transfer_->Set(CURLOPT_PASSWORD, aws->secret.c_str());
+  }
   if (hop.method == "HEAD") {
     transfer_->Set(CURLOPT_NOBODY, 1L);
   } else if (!hop.body.empty() || (hop.method != "GET" && hop.method != "DELETE")) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,11 +28,20 @@ Status CheckHeader(const Header& header);
 // is the answer.
 enum class Redirects { kNone, kSameOrigin, kAnyOrigin };
 
+// For AWS's Signature Version 4. A session token goes among the credentials.
+struct AwsSigner {
+  std::string region;
+  std::string service;
+  std::string key_id;
+  std::string secret;
+};
+
 struct HttpOptions {
   ConnectionOptions connection;
   // Added to each request whose origin is that of `credentials_url`, and to no other.
   std::vector<Header> credentials;
   std::string credentials_url;
+  std::optional<AwsSigner> aws;  // signs each try afresh; use it with Redirects::kNone
   Redirects redirects = Redirects::kSameOrigin;
   size_t max_response_bytes = kMaxSchemaBytes;  // after decompression
 };

@@ -1,43 +1,21 @@
 #include "net/libcurl.h"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <random>
-#include <thread>
+
+#include "io/shared_library.h"
 
 namespace weir::net {
 namespace {
 
 Result<Libcurl> Load() {
-  const auto failed = [] {
-    return Fail(ErrorKind::kIo, "libcurl cannot be loaded: {}", dlerror());
-  };
-  void* library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) return failed();
+  WEIR_ASSIGN_OR_RETURN(const auto library, SharedLibrary::Load("libcurl.so.4"));
   Libcurl curl;
-#define WEIR_FIND(name)                                                             \
-  curl.name = reinterpret_cast<decltype(curl.name)>(dlsym(library, "curl_" #name)); \
-  if (curl.name == nullptr) return failed();
+#define WEIR_FIND(name) WEIR_RETURN_IF_ERROR(library.Find("curl_" #name, curl.name));
   WEIR_CURL_FUNCTIONS(WEIR_FIND)
 #undef WEIR_FIND
   const CURLcode code = curl.global_init(CURL_GLOBAL_DEFAULT);
   if (code == CURLE_OK) return curl;
   return Fail(ErrorKind::kIo, "libcurl cannot start: {}", curl.easy_strerror(code));
-}
-
-// libcurl's own default is a path on the machine that built it.
-std::string SystemAuthorities() {
-  if (const char* chosen = std::getenv("SSL_CERT_FILE"); chosen != nullptr && *chosen != '\0') {
-    return chosen;
-  }
-  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (access(file, R_OK) == 0) return file;
-  }
-  return "";
 }
 
 }  // namespace
@@ -107,16 +85,6 @@ std::string Transfer::Explain(CURLcode code) const {
 bool NeverArrived(CURLcode code) {
   return code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY ||
          code == CURLE_COULDNT_CONNECT;
-}
-
-bool AwaitRetry(const ConnectionOptions& options, int failures, std::chrono::milliseconds asked) {
-  if (failures >= options.attempts || asked > options.longest_wait) return false;
-  const auto doubled = std::min(options.first_wait * (int64_t{1} << std::min(failures - 1, 20)),
-                                options.longest_wait);
-  // Clients that failed together must not return together.
-  const auto jittered = doubled * (500 + static_cast<int>(std::random_device()() % 501)) / 1000;
-  std::this_thread::sleep_for(std::max(jittered, asked));
-  return true;
 }
 
 }  // namespace weir::net

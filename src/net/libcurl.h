@@ -72,8 +72,4 @@ class Transfer {
 // Whether the request cannot have reached the server, and a later one might.
 bool NeverArrived(CURLcode code);
 
-// Sleeps before the next try, after `failures` of them. False, at once, if there is to be none.
-bool AwaitRetry(const ConnectionOptions& options, int failures,
-                std::chrono::milliseconds asked = {});
-
 }  // namespace weir::net

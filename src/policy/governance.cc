@@ -6,6 +6,7 @@
 
 #include "base/glob.h"
 #include "base/text.h"
+#include "config/source_types.h"
 #include "policy/rules.h"
 #include "policy/signing/ssh_signature.h"
 #include "store/metadata.h"
@@ -13,9 +14,6 @@
 
 namespace weir::policy {
 namespace {
-
-constexpr auto kPlatforms =
-    std::to_array<std::string_view>({"kafka", "delta", "iceberg", kContracts});
 
 Status CheckRule(const std::string& id, int line) {
   std::vector<std::string_view> known;
@@ -25,12 +23,14 @@ Status CheckRule(const std::string& id, int line) {
 }
 
 // A store may have platforms of its own, so only a near miss is refused.
-Status CheckPlatforms(const Policy& policy) {
+Status Checknown(const Policy& policy) {
+  std::vector<std::string_view> known = {"delta", kContracts};
+  for (const SourceType& type : SourceTypes()) known.push_back(type.platform);
   for (const std::string& platform : policy.platforms) {
     const std::string name = ToLower(platform);
-    if (std::ranges::contains(kPlatforms, name) || !Closest(name, kPlatforms)) continue;
+    if (std::ranges::contains(known, name) || !Closest(name, known)) continue;
     return Invalid("the policy '{}' names the platform '{}'{}", policy.name, platform,
-                   DidYouMean(name, kPlatforms));
+                   DidYouMean(name, known));
   }
   return {};
 }
@@ -71,7 +71,7 @@ Status CheckGovernance(const Governance& governance) {
   for (const auto& [rule, choice] : governance.severities) {
     WEIR_RETURN_IF_ERROR(CheckRule(rule, choice.line));
   }
-  for (const Policy& policy : governance.policies) WEIR_RETURN_IF_ERROR(CheckPlatforms(policy));
+  for (const Policy& policy : governance.policies) WEIR_RETURN_IF_ERROR(Checknown(policy));
   return CheckKeys(governance.approvers);
 }
 

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include "hub/open_state.h"
 #include "server/api/routes.h"
 #include "server/confluent/routes.h"
 #include "server/live_settings.h"
@@ -22,6 +23,7 @@ Status Serve(ServeOptions options) {
   const Log& log = options.log;
   options.registry.warn = [&](const std::string& why) { log("weir: warning: " + why); };
   WEIR_ASSIGN_OR_RETURN(const auto registry, hub::Registry::Open(options.registry));
+  WEIR_ASSIGN_OR_RETURN(const auto state, registry->Current().and_then(hub::OpenState));
   Doorkeeper doorkeeper(on_loopback);
   LiveSettings settings(*registry, options.config, doorkeeper);
   WEIR_RETURN_IF_ERROR(settings.Follow(log));
@@ -36,6 +38,7 @@ Status Serve(ServeOptions options) {
   AlertOnRefusals(routes, alerter);
   Api api{.registry = *registry,
           .alerter = alerter,
+          .state = *state,
           .settings = [&] { return settings.Get(); },
           .is_stopping = [&] { return listener->is_stopping(); }};
   std::ranges::move(ApiRoutes(api), std::back_inserter(routes));

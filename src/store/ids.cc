@@ -23,6 +23,20 @@ Result<int> HighestIn(const Snapshot& files, const std::string& folder) {
   return highest;
 }
 
+Result<int> LastId(const Snapshot& files) {
+  std::vector<std::string> folders = {std::string(kIdFolder), std::string(kReservedIdFolder)};
+  WEIR_ASSIGN_OR_RETURN(const Listing contexts, files.List(std::string(kContextIdFolder)));
+  for (const std::string& context : contexts.folders) {
+    folders.push_back(Format("{}/{}", kContextIdFolder, context));
+  }
+  int last = kFirstId - 1;
+  for (const std::string& folder : folders) {
+    WEIR_ASSIGN_OR_RETURN(const int highest, HighestIn(files, folder));
+    last = std::max(last, highest);
+  }
+  return last;
+}
+
 }  // namespace
 
 std::string ContentHash(const Content& content) {
@@ -86,16 +100,7 @@ Result<std::vector<IdRecord>> IdsOf(const Snapshot& files, std::string_view hash
 }
 
 Result<int> NextId(const Snapshot& files, int count) {
-  std::vector<std::string> folders = {std::string(kIdFolder), std::string(kReservedIdFolder)};
-  WEIR_ASSIGN_OR_RETURN(const Listing contexts, files.List(std::string(kContextIdFolder)));
-  for (const std::string& context : contexts.folders) {
-    folders.push_back(Format("{}/{}", kContextIdFolder, context));
-  }
-  int last = kFirstId - 1;
-  for (const std::string& folder : folders) {
-    WEIR_ASSIGN_OR_RETURN(const int highest, HighestIn(files, folder));
-    last = std::max(last, highest);
-  }
+  WEIR_ASSIGN_OR_RETURN(const int last, files.last_id() ? *files.last_id() : LastId(files));
   // Kafka's wire format has four bytes for an id.
   constexpr int kHighest = std::numeric_limits<int32_t>::max();
   if (last > kHighest - count) {
@@ -110,6 +115,7 @@ Result<int> AssignId(Snapshot& files, const Content& content, const Reference& h
   if (!known.empty()) return known.front().id();
   WEIR_ASSIGN_OR_RETURN(const int id, NextId(files));
   files.Put(IdPath(id), IdRecordText({.holder = holder, .hash = hash}));
+  files.set_last_id(id);
   return id;
 }
 

@@ -20,11 +20,17 @@ struct SchemaFileRow {
   std::string_view name;
 };
 
-// Avro is last, because a table's version has a derived schema.avsc too.
+// Avro is last, because a table's version has a derived schema.avsc too; and a Spark table in Unity
+// Catalog, a derived schema.iceberg.json.
 constexpr auto kSchemaFiles = std::to_array<SchemaFileRow>({{"protobuf", "schema.proto"},
                                                             {"jsonschema", "schema.json"},
-                                                            {"iceberg", "schema.iceberg.json"},
                                                             {"spark", "schema.spark.json"},
+                                                            {"iceberg", "schema.iceberg.json"},
+                                                            {"sql", "schema.sql"},
+                                                            {"bigquery", "schema.bigquery.json"},
+                                                            {"openapi", "schema.openapi.yaml"},
+                                                            {"graphql", "schema.graphql"},
+                                                            {"odcs", "schema.odcs.yaml"},
                                                             {"avro", "schema.avsc"}});
 
 bool IsPlain(char c) {
@@ -53,6 +59,10 @@ std::string_view HomeContext(std::string_view platform) {
   return platform == kKafka ? kDefaultContext : platform;
 }
 
+bool HoldsTables(std::string_view platform) {
+  return platform != kKafka && platform != kFiles && platform != kGlueSchemas;
+}
+
 std::vector<std::string> TableNameParts(std::string_view subject) {
   std::vector<std::string> parts;
   for (const auto part : std::views::split(subject, '.')) {
@@ -68,6 +78,10 @@ std::vector<std::string> SubjectFolders(std::string_view platform, std::string_v
   if (platform == kKafka || context != platform) folders.emplace_back(context);
   if (platform == kKafka) {
     folders.emplace_back(subject);
+  } else if (platform == kFiles) {
+    for (const auto part : std::views::split(subject, '/')) {
+      if (!part.empty()) folders.emplace_back(part.begin(), part.end());
+    }
   } else {
     std::ranges::move(TableNameParts(subject), std::back_inserter(folders));
   }

@@ -26,6 +26,11 @@ inline constexpr std::string_view kGraphFolder = "SCHEMASTORE/schema-graph";
 inline constexpr std::string_view kSubjectFile = "subject.json";
 inline constexpr std::string_view kMetadataFile = "metadata.json";
 inline constexpr std::string_view kKafka = "kafka";
+inline constexpr std::string_view kFiles = "files";  // its subjects are paths
+inline constexpr std::string_view kGlueSchemas = "glue-schemas";
+inline constexpr std::string_view kUnityCatalog = "unity-catalog";
+
+bool HoldsTables(std::string_view platform);
 
 // The context of a platform's subjects, unless they are given another.
 std::string_view HomeContext(std::string_view platform);

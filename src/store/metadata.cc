@@ -21,7 +21,7 @@ Json SourceInfo(const Subject& subject) {
                        "provider", "importedAt", "lastModified"},
                       {});
   info.Set("platform", subject.platform);
-  if (subject.platform == kKafka) return info;
+  if (!HoldsTables(subject.platform)) return info;
   constexpr std::array<std::string_view, 3> kLevels = {"catalog", "schema", "table"};
   const std::vector<std::string> parts = TableNameParts(subject.name);
   for (size_t i = 0; i < parts.size(); ++i) {

@@ -123,6 +123,28 @@ Result<Listing> Snapshot::List(const std::string& folder) const {
   return listing;
 }
 
+Result<Listing> Snapshot::Namesakes(const std::string& folder,
+                                    const std::vector<std::string>& names) const {
+  const std::scoped_lock lock(mutex_);
+  if (!children_.contains(folder)) {
+    WEIR_ASSIGN_OR_RETURN(const Listing all, List(folder));
+    auto& children = children_[folder];
+    for (const std::string& name : all.files) children.emplace(ToLower(name), name);
+    for (const std::string& name : all.folders) children.emplace(ToLower(name), name + '/');
+  }
+  const auto& children = children_[folder];
+  Listing found;
+  for (const std::string& name : names) {
+    const std::string lower = ToLower(name);
+    for (auto child = children.lower_bound({lower, ""});
+         child != children.end() && child->first == lower; ++child) {
+      (child->second.ends_with('/') ? found.folders : found.files)
+          .push_back(child->second.substr(0, lower.size()));
+    }
+  }
+  return found;
+}
+
 Result<std::vector<std::string>> Snapshot::Search(Table table, std::string_view key) const {
   WEIR_ASSIGN_OR_RETURN(auto hints, repository_->index(table).Find(*repository_, tree(), key));
   if (!pending_.empty()) {
@@ -177,6 +199,17 @@ void Snapshot::Put(const std::string& path, std::optional<std::string> content) 
     if (auto& lines = pending_keys_[table]) lines->Add(static_cast<Table>(table), path, *content);
   }
   if (path == kRegistryFile) scopes_.reset();
+  if (path.starts_with(kIdFolder) || path.starts_with(kReservedIdFolder)) last_id_.reset();
+  if (!content) children_.clear();
+  for (size_t slash = path.find('/'); slash != path.npos;) {
+    const size_t next = path.find('/', slash + 1);
+    const auto known = children_.find(std::string_view(path).substr(0, slash));
+    if (known != children_.end()) {
+      const std::string name = path.substr(slash + 1, next - slash - 1);
+      known->second.emplace(ToLower(name), next == path.npos ? name : name + '/');
+    }
+    slash = next;
+  }
   pending_.insert_or_assign(path, std::move(content));
 }
 

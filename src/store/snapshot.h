@@ -35,6 +35,8 @@ class Snapshot {
   void ReplaceTree(git::Tree tree) {
     tree_ = std::move(tree);
     scopes_.reset();
+    children_.clear();
+    last_id_.reset();
   }
 
   // Null unless `path` is committed, and of that type.
@@ -48,6 +50,9 @@ class Snapshot {
   // The names directly in `folder`; none if it does not exist.
   Result<Listing> List(const std::string& folder) const;
 
+  // Those of them that equal one of `names` in any letter case. Only the first call lists the
+  // folder.
+  Result<Listing> Namesakes(const std::string& folder, const std::vector<std::string>& names) const;
   // Every file of the table that has the key, and perhaps others that exist.
   Result<std::vector<std::string>> Search(Table table, std::string_view key) const;
 
@@ -62,16 +67,24 @@ class Snapshot {
   void Put(const std::string& path, std::optional<std::string> content);
   const Edits& pending() const { return pending_; }
 
+  // The highest id, if that is known. Any change among the ids' files forgets it.
+  std::optional<int> last_id() const { return last_id_; }
+  void set_last_id(int id) { last_id_ = id; }
+
  private:
   std::shared_ptr<git::Repository> repository_;
   git::Commit commit_;
   git::Tree tree_;
   Edits pending_;
   Author author_;
+  std::optional<int> last_id_;
 
   mutable std::mutex mutex_;  // for what is worked out when it is first needed
   mutable std::array<std::optional<IndexLines>, kTableCount> pending_keys_;
   mutable std::optional<std::map<std::string, Json>> scopes_;
+  // By folder: each name in lower case, and as it is. A folder's ends in '/'.
+  mutable std::map<std::string, std::set<std::pair<std::string, std::string>>, std::less<>>
+      children_;
 };
 
 }  // namespace weir::store

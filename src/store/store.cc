@@ -177,9 +177,13 @@ Result<Config> Store::ReadConfig() const {
 
 std::filesystem::path Store::root() const { return files_->repository().root(); }
 
-Result<std::vector<Subject>> Store::Subjects() const {
+std::filesystem::path Store::private_folder() const { return files_->repository().common_dir(); }
+
+Result<std::vector<Subject>> Store::Subjects(std::string_view platform) const {
   std::vector<Subject> subjects;
-  WEIR_RETURN_IF_ERROR(CollectSubjects(*files_, std::string(kSchemaRoot), subjects));
+  std::string folder(kSchemaRoot);
+  if (!platform.empty()) folder += '/' + EncodeSegment(platform);
+  WEIR_RETURN_IF_ERROR(CollectSubjects(*files_, folder, subjects));
   return SortedWithoutTwins(std::move(subjects));
 }
 

@@ -57,6 +57,8 @@ struct Version {
   Json metadata;       // metadata.json, with the current values of subject.json laid over it
   std::vector<Dependency> dependencies;
 
+  // Whether it was taken from a source, and not proposed by someone.
+  bool IsImported() const { return !metadata["sourceInfo"]["importedAt"].is_null(); }
   // "orders-value@2".
   std::string Label() const;
 };
@@ -110,8 +112,11 @@ class Store {
   // The working tree's weir.yaml, or else the committed one. kNotFound if this is no store.
   Result<Config> ReadConfig() const;
 
-  // By name, then context.
-  Result<std::vector<Subject>> Subjects() const;
+  // The folder for what is no part of any commit: Git's own.
+  std::filesystem::path private_folder() const;
+
+  // By name, then context. With a platform, only its own.
+  Result<std::vector<Subject>> Subjects(std::string_view platform = {}) const;
 
   // The subjects that `reference` may mean: at most one if it has a context.
   Result<std::vector<Subject>> Candidates(const Reference& reference) const;

@@ -69,7 +69,8 @@ Status RequireRealFolders(const fs::path& root, const fs::path& path) {
   return {};
 }
 
-Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& paths) {
+Result<std::set<std::string>> EditedPaths(const Snapshot& files,
+                                          const std::vector<std::string>& paths) {
   std::vector<char*> names;
   names.reserve(paths.size());
   for (const std::string& path : paths) names.push_back(const_cast<char*>(path.c_str()));
@@ -80,11 +81,29 @@ Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& pat
   WEIR_ASSIGN_OR_RETURN(
       const auto edits,
       git::Make<git::StatusList>(git_status_list_new, files.repository().get(), &options));
-  const git_status_entry* edit = git_status_byindex(edits.get(), 0);
-  if (edit == nullptr) return {};
-  const git_diff_delta* change =
-      edit->head_to_index != nullptr ? edit->head_to_index : edit->index_to_workdir;
-  return HasEdits(change->new_file.path);
+  std::set<std::string> edited;
+  for (size_t i = 0; i < git_status_list_entrycount(edits.get()); ++i) {
+    const git_status_entry* edit = git_status_byindex(edits.get(), i);
+    const git_diff_delta* change =
+        edit->head_to_index != nullptr ? edit->head_to_index : edit->index_to_workdir;
+    edited.emplace(change->new_file.path);
+  }
+  return edited;
+}
+
+Status RequireNoneOf(const std::set<std::string>& edited, const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    if (edited.contains(path)) return HasEdits(path);
+    const auto below = edited.lower_bound(path + '/');
+    if (below != edited.end() && below->starts_with(path + '/')) return HasEdits(*below);
+  }
+  return {};
+}
+
+Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& paths) {
+  WEIR_ASSIGN_OR_RETURN(const auto edited, EditedPaths(files, paths));
+  if (edited.empty()) return {};
+  return HasEdits(*edited.begin());
 }
 
 Status RequireRoomForPending(const Snapshot& files) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,5 +36,11 @@ Status WriteIndexWithPending(const Snapshot& files, const std::filesystem::path&
 
 // The error of a std::filesystem call on `file`, if it is one.
 Status CheckIo(const std::error_code& error, const std::filesystem::path& file);
+
+// RequireNoEdits in two steps, for many questions: the files with uncommitted edits at or below
+// `paths`, and whether any of `edited` is.
+Result<std::set<std::string>> EditedPaths(const Snapshot& files,
+                                          const std::vector<std::string>& paths);
+Status RequireNoneOf(const std::set<std::string>& edited, const std::vector<std::string>& paths);
 
 }  // namespace weir::store

@@ -151,16 +151,16 @@ Result<Subject> Writer::NewSubject(const std::string& platform, const std::strin
   const std::vector<std::string> names = SubjectFolders(platform, context, name);
   std::string parent;
   std::string folder(kSchemaRoot);
-  WEIR_ASSIGN_OR_RETURN(auto listing, files.List(folder));
   for (const std::string& segment : names) {
     parent = folder;
-    folder += '/' + EncodeSegment(segment, listing.folders);
+    const std::string hashed = HashedSegment(segment, segment);
+    WEIR_ASSIGN_OR_RETURN(const Listing rivals,
+                          files.Namesakes(parent, {EncodeSegment(segment), hashed}));
+    const std::string own = EncodeSegment(segment, rivals.folders);
     // A file of that name, such as a README, is in the way.
-    if (std::ranges::contains(listing.files, folder.substr(parent.size() + 1))) {
-      folder = Format("{}/{}", parent, HashedSegment(segment, segment));
-    }
-    WEIR_ASSIGN_OR_RETURN(listing, files.List(folder));
+    folder = Format("{}/{}", parent, std::ranges::contains(rivals.files, own) ? hashed : own);
   }
+  WEIR_ASSIGN_OR_RETURN(const Listing listing, files.List(folder));
   // The table `b.c` in the context `a` leads to the same folder as the table `a.b.c`.
   if (std::ranges::contains(listing.files, kSubjectFile)) {
     folder = Format("{}/{}", parent, HashedSegment(names.back(), ToString({context, name})));
@@ -191,7 +191,13 @@ Status Writer::RequireClean(const Subject& subject) const {
   for (const int version : subject.versions)
     paths.push_back(VersionFolder(subject.folder, version));
   paths.push_back(VersionFolder(subject.folder, NextVersion(subject)));
-  WEIR_RETURN_IF_ERROR(RequireNoEdits(*store_.files_, paths));
+  // A look at the working tree costs nearly the same for one folder as for all.
+  constexpr size_t kFewFolders = 8;
+  if (!edited_paths_ && clean_folders_.size() >= kFewFolders) {
+    WEIR_ASSIGN_OR_RETURN(edited_paths_, EditedPaths(*store_.files_, {std::string(kSchemaRoot)}));
+  }
+  WEIR_RETURN_IF_ERROR(edited_paths_ ? RequireNoneOf(*edited_paths_, paths)
+                                     : RequireNoEdits(*store_.files_, paths));
   clean_folders_.insert(subject.folder);
   return {};
 }
@@ -240,7 +246,9 @@ Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
                                      .seconds = identity.author->when.time},
                                     version.metadata);
   const std::string folder = VersionFolder(subject.folder, number);
-  if (version.derived_avro) files.Put(folder + "/schema.avsc", version.derived_avro);
+  for (const auto& [format, text] : version.derived) {
+    files.Put(Format("{}/{}", folder, *SchemaFile(format)), text);
+  }
   files.Put(Format("{}/{}", folder, file), WithUnixLineEnds(version.text));
   files.Put(Format("{}/{}", folder, kMetadataFile), ToPrettyJson(metadata));
   if (subject.versions.empty()) files.Put(SettingsPath(subject), ToPrettyJson(subject.settings));

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,12 +20,12 @@ class Repository;
 }
 
 struct NewVersion {
-  std::string format;                       // as --from spells it
-  std::string text;                         // a valid schema, in UTF-8
-  std::string normalized_text;              // equal for schemas that are to share an id
-  std::optional<std::string> derived_avro;  // a table's schema.avsc
-  Json metadata;                            // keys to set in metadata.json
-  std::vector<Dependency> dependencies;     // by name
+  std::string format;                          // as --from spells it
+  std::string text;                            // a valid schema, in UTF-8
+  std::string normalized_text;                 // equal for schemas that are to share an id
+  std::map<std::string, std::string> derived;  // by format: what is never read back
+  Json metadata;                               // keys to set in metadata.json
+  std::vector<Dependency> dependencies;        // by name
 
   // If absent, the one after the highest. A subject's numbers may have gaps, and these be filled.
   std::optional<int> number;
@@ -116,6 +117,7 @@ class Writer {
   Store store_;
   std::optional<Aside> aside_;
   mutable std::set<std::string> clean_folders_;
+  mutable std::optional<std::set<std::string>> edited_paths_;  // once many folders were asked about
 };
 
 }  // namespace weir::store

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
@@ -23,3 +24,18 @@ def store(tmp_path, new_store):
 @pytest.fixture
 def folder(tmp_path):
     return Folder(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def platform_server():
+    """Gives what the instances of a support.sources platform share. Each starts once a run."""
+    started = {}
+    with ExitStack() as stack:
+
+        def shared(kind):
+            start = kind.start.__func__
+            if start not in started:
+                started[start] = stack.enter_context(kind.start())
+            return started[start]
+
+        yield shared

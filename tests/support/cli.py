@@ -16,5 +16,6 @@ def weir(*args, status=0, cwd=None, stdin="", env=None):
         timeout=120,
         check=False,
     )
-    assert result.returncode == status, result.stdout + result.stderr
+    allowed = status if isinstance(status, tuple) else (status,)
+    assert result.returncode in allowed, result.stdout + result.stderr
     return result

@@ -1,1 +1,1 @@
-weir_library(USES formats)
+weir_library(USES config formats net)

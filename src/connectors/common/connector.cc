@@ -1,23 +1,45 @@
 #include "connectors/common/connector.h"
 
-#include <algorithm>
-
 namespace weir::connectors {
 
-std::string LastSegment(std::string_view location) {
-  while (location.ends_with('/')) location.remove_suffix(1);
-  return std::string(location.substr(location.rfind('/') + 1));
+std::string SubjectOf(const Name& name) {
+  std::string subject;
+  for (const std::string& part : name) {
+    if (&part != &name.front()) subject += '.';
+    // A path, which is a name of one part, keeps its dots. "@2" would be taken for a version.
+    const bool is_path = name.size() == 1 && part.contains('/');
+    if (is_path || (!part.empty() && part.find_first_of(".`@:") == part.npos)) {
+      subject += part;
+      continue;
+    }
+    subject += '`';
+    for (const char c : part) subject.append(c == '`' ? 2 : 1, c);
+    subject += '`';
+  }
+  return subject;
 }
 
-std::string WithoutPassword(std::string_view location) {
-  const size_t scheme = location.find("://");
-  if (scheme == std::string_view::npos) return std::string(location);
-  const std::string_view rest = location.substr(scheme + 3);
-  const size_t at = rest.find('@');
-  // Azure's "container@account" has no colon, and a secret key may hold a slash.
-  const bool has_password =
-      at != std::string_view::npos && rest.find(':') < std::min(at, rest.find('/'));
-  return Format("{}://{}", location.substr(0, scheme), rest.substr(has_password ? at + 1 : 0));
+Name NameOfSubject(std::string_view subject) {
+  if (subject.find('/') < subject.find_first_of(".`")) return {std::string(subject)};
+  Name name(1);
+  bool is_quoted = false;
+  for (size_t i = 0; i < subject.size(); ++i) {
+    if (is_quoted && subject.substr(i, 2) == "``") {
+      name.back() += subject[i++];
+    } else if (subject[i] == '`') {
+      is_quoted = !is_quoted;
+    } else if (subject[i] == '.' && !is_quoted) {
+      name.emplace_back();
+    } else {
+      name.back() += subject[i];
+    }
+  }
+  return name;
+}
+
+Name Below(Name parent, std::string child) {
+  parent.push_back(std::move(child));
+  return parent;
 }
 
 }  // namespace weir::connectors

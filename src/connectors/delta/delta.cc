@@ -40,12 +40,12 @@ Result<Document> SchemaOf(const Json& metadata) {
 
 }  // namespace
 
-bool DeltaConnector::Recognizes(const fs::path& source) const {
+bool DeltaReader::Recognizes(const fs::path& source) const {
   std::error_code ignored;
   return is_directory(TableFolder(source) / kLogFolder, ignored);
 }
 
-Result<SourceTable> DeltaConnector::Read(const fs::path& source) const {
+Result<SourceTable> DeltaReader::Read(const fs::path& source) const {
   WEIR_ASSIGN_OR_RETURN(delta::TableState state, delta::Replay(TableFolder(source) / kLogFolder));
   SourceTable table{.platform = "delta",
                     .name = state.metadata["name"].text(),

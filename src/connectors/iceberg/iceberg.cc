@@ -80,12 +80,12 @@ Result<SourceTable> ReadMetadataFile(const fs::path& file) {
 
 }  // namespace
 
-bool IcebergConnector::Recognizes(const fs::path& source) const {
+bool IcebergReader::Recognizes(const fs::path& source) const {
   std::error_code ignored;
   return !is_directory(source, ignored) || is_directory(source / "metadata", ignored);
 }
 
-Result<SourceTable> IcebergConnector::Read(const fs::path& source) const {
+Result<SourceTable> IcebergReader::Read(const fs::path& source) const {
   fs::path file = source;
   if (std::error_code ignored; is_directory(source, ignored)) {
     WEIR_ASSIGN_OR_RETURN(file, CurrentMetadataFile(source));

@@ -1,1 +1,1 @@
-weir_library(USES config net)
+weir_library(USES connectors/common)

@@ -6,12 +6,12 @@
 #include "base/encodings.h"
 #include "base/text.h"
 #include "config/variables.h"
+#include "connectors/common/access.h"
 
 namespace weir::connectors::registry {
 namespace {
 
 constexpr std::string_view kMediaType = "application/vnd.schemaregistry.v1+json";
-constexpr size_t kLongestQuote = 400;
 
 struct Credentials {
   std::vector<net::Header> headers;
@@ -40,15 +40,6 @@ Result<Credentials> ExpandCredentials(const RegistrySettings& settings, const ne
     secrets.push_back(password.empty() ? user : password);
   }
   return credentials;
-}
-
-// What a server said, fit for a log.
-std::string Quote(std::string message, const std::vector<std::string>& secrets) {
-  for (const std::string& secret : secrets) {
-    if (message.contains(secret)) return "(its message quotes a credential)";
-  }
-  std::ranges::replace_if(message, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
-  return Abridge(message, kLongestQuote);
 }
 
 }  // namespace
@@ -114,7 +105,7 @@ Error Connection::Explain(const net::Response& response) const {
   if (status == 409 || status == 422) kind = ErrorKind::kConflict;
   if (std::ranges::contains(std::array{403, 405, 501}, status)) kind = ErrorKind::kUnsupported;
   const Json body = ParseJson(MendUtf8(response.body)).value_or(Json());
-  const std::string message = Quote(body["message"].text(), secrets_);
+  const std::string message = QuoteServer(body["message"].text(), secrets_);
   return {kind, Format("HTTP {}{}{}", status, message.empty() ? "" : ": ", message)};
 }
 

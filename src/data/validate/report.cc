@@ -33,8 +33,6 @@ std::string Rejection(const Plan& plan, const Report& report) {
   return "more rows have failed than maxFailedPercent allows";
 }
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json RuleAsJson(const RuleResult& rule) {
   Json entry = Json::Object({
       {"rule", rule.rule},

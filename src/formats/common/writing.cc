@@ -72,8 +72,4 @@ std::string GeometryName(const GeometryType& geometry) {
   return geometry.parameters.empty() ? head : Format("{}({})", head, geometry.parameters);
 }
 
-Json StringList(const std::vector<std::string>& strings) {
-  return Json::Array({strings.begin(), strings.end()});
-}
-
 }  // namespace weir

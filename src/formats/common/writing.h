@@ -69,6 +69,4 @@ Shape WidenInteger(IntegerType integer);
 // The inverse of ParseGeometry.
 std::string GeometryName(const GeometryType& geometry);
 
-Json StringList(const std::vector<std::string>& strings);
-
 }  // namespace weir

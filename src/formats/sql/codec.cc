@@ -1,5 +1,6 @@
 #include "formats/sql/codec.h"
 
+#include "base/text.h"
 #include "formats/sql/guess.h"
 #include "formats/sql/reader.h"
 #include "formats/sql/writer.h"
@@ -7,12 +8,19 @@
 namespace weir::sql {
 namespace {
 
+std::string_view StatedDialect(std::string_view script) {
+  if (!script.starts_with(kDialectComment)) return {};
+  script.remove_prefix(kDialectComment.size());
+  return Trim(script.substr(0, script.find('\n')));
+}
+
 Result<Reading> ReadInput(Input& input, const ReadContext& context) {
   if (!input.Text()) return std::unexpected(input.Text().error());
-  if (context.dialect.empty() && input.HasSuffix(".hql")) return Read(*input.Text(), kHive);
-  const std::optional<Dialect> dialect = ParseDialect(context.dialect);
-  if (!dialect && !context.dialect.empty())
-    return Invalid("'{}' is no SQL dialect", context.dialect);
+  const std::string_view named =
+      context.dialect.empty() ? StatedDialect(*input.Text()) : context.dialect;
+  if (named.empty() && input.HasSuffix(".hql")) return Read(*input.Text(), kHive);
+  const std::optional<Dialect> dialect = ParseDialect(named);
+  if (!dialect && !context.dialect.empty()) return Invalid("'{}' is no SQL dialect", named);
   return Read(*input.Text(), dialect);
 }
 

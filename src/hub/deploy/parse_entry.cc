@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "formats/id_index.h"
 #include "formats/protobuf/implied_files.h"
-#include "hub/id_index.h"
 #include "hub/stored_imports.h"
 #include "store/metadata.h"
 

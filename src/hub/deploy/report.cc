@@ -6,11 +6,7 @@
 namespace weir::hub {
 namespace {
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json NumberOrNull(int number) { return number == 0 ? Json() : Json(number); }
-Json Texts(const std::vector<std::string>& texts) {
-  return Json::Array({texts.begin(), texts.end()});
-}
 
 Json SchemaAsJson(const SchemaStatus& schema) {
   return Json::Object({{"subject", schema.subject},
@@ -35,7 +31,7 @@ Json RegionAsJson(const RegionReport& region) {
                        {"error", TextOrNull(region.error)},
                        {"summary", region.is_unreachable ? Json() : summary},
                        {"unfinishedRun", region.has_unfinished_run},
-                       {"restoredModes", Texts(region.restored_modes)}});
+                       {"restoredModes", StringList(region.restored_modes)}});
 }
 
 }  // namespace
@@ -82,8 +78,8 @@ Json ReportAsJson(const DeployReport& report) {
   }
   Json tree = Json::Object({{"dryRun", report.dry_run},
                             {"inSync", report.in_sync()},
-                            {"unrouted", Texts(report.unrouted)},
-                            {"unusedRules", Texts(report.unused_rules)}});
+                            {"unrouted", StringList(report.unrouted)},
+                            {"unusedRules", StringList(report.unused_rules)}});
   tree.Add("regions", std::move(regions));
   return tree;
 }

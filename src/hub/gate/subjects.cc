@@ -166,11 +166,17 @@ class SubjectJudge {
     }
     if (namesakes && namesakes->size() > 1) return misplaced("Another folder holds this subject.");
     WEIR_ASSIGN_OR_RETURN(const Parsed* first, versions_.Open(subject_.versions.front()));
-    const bool is_table = first != nullptr && (first->document.format == SchemaFormat::kIceberg ||
-                                               first->document.format == SchemaFormat::kSpark);
-    if (first == nullptr || is_table || subject_.platform == store::kKafka) return {};
-    return misplaced(
-        Format("A schema in {} belongs to the platform kafka.", first->version.format));
+    if (first == nullptr) return {};
+    const std::string& format = first->version.format;
+    const bool is_kafka = subject_.platform == store::kKafka;
+    if (format == "iceberg" || format == "spark") return {};
+    if (format != "avro" && format != "protobuf" && format != "jsonschema") {
+      return is_kafka ? misplaced(Format("Kafka has no schemas in {}.", format)) : Status();
+    }
+    const bool is_discovered =
+        subject_.settings["discovery"].is_object() && subject_.context != store::kDefaultContext;
+    if (is_kafka || is_discovered) return {};
+    return misplaced(Format("A schema in {} belongs to the platform kafka.", format));
   }
 
   // The flags are the base's, so that a branch cannot retire what it would break.

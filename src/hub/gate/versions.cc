@@ -15,10 +15,6 @@ namespace {
 
 using enum policy::GateRule;
 
-bool IsImported(const store::Version& version) {
-  return !version.metadata["sourceInfo"]["importedAt"].is_null();
-}
-
 // Clients send JSON on one line, where a diff would show nothing but that it differs.
 std::string InLines(const std::string& text) {
   if (Trim(text).contains('\n')) return text;
@@ -48,9 +44,9 @@ Result<std::optional<Parsed>> Versions::Read(int number) {
   const std::string_view format = store::FormatOfFiles(listing.files);
   if (format.empty()) {
     const std::string any = listing.files.empty() ? "" : '/' + listing.files.front();
-    hearing_.Object(Place::Of(subject_, number, folder + any), kVersionIncomplete,
-                    "The version has no schema.avsc, schema.proto, schema.json, "
-                    "schema.iceberg.json or schema.spark.json.");
+    hearing_.Object(
+        Place::Of(subject_, number, folder + any), kVersionIncomplete,
+        "The version has no schema.avsc, schema.proto, schema.json, schema.sql or the like.");
     return std::nullopt;
   }
   const Place schema =
@@ -85,7 +81,8 @@ Status Versions::JudgeNew(int number, const std::vector<int>& history,
   WEIR_RETURN_IF_ERROR(hearing_.Propose(place, previous != nullptr ? history.back() : 0,
                                         previous != nullptr ? InLines(previous->version.text) : "",
                                         InLines(version.text)));
-  if (number > 1 && !std::ranges::contains(subject_.versions, number - 1) && !IsImported(version)) {
+  if (number > 1 && !std::ranges::contains(subject_.versions, number - 1) &&
+      !version.IsImported()) {
     hearing_.Object(place, kVersionGap, Format("There is no v{}.", number - 1));
   }
   // A mode that is none has an objection of its own, and must not let everything pass meanwhile.
@@ -103,7 +100,7 @@ Status Versions::JudgeReleased(int number) {
   WEIR_ASSIGN_OR_RETURN(const Json metadata, JudgeRecord(*parsed));
   std::vector<int> history = subject_.LiveVersions();
   std::erase_if(history, [&](int other) { return other >= number; });
-  if (IsImported(parsed->version) || !std::ranges::contains(history, number - 1)) return {};
+  if (parsed->version.IsImported() || !std::ranges::contains(history, number - 1)) return {};
   return JudgeFit(*parsed, history,
                   ParseMode(metadata["compatibilityMode"].text()).value_or(Mode::kNone),
                   kIncompatible);
@@ -126,7 +123,8 @@ Status Versions::JudgeFit(const Parsed& parsed, const std::vector<int>& history,
   for (const int number : history | std::views::reverse | std::views::take(count)) {
     WEIR_ASSIGN_OR_RETURN(const Parsed* earlier, Open(number));
     if (earlier == nullptr) continue;
-    if (earlier->version.format != parsed.version.format) {
+    if (earlier->version.format != parsed.version.format &&
+        (rule != kSourceBroke || !store::HoldsTables(subject_.platform))) {
       hearing_.Object(place, kIncompatible,
                       Format("A subject holds one format: v{} is {}, and this is {}.", number,
                              earlier->version.format, parsed.version.format));
@@ -150,10 +148,11 @@ Status Versions::JudgeFit(const Parsed& parsed, const std::vector<int>& history,
 // branch chooses anyway, and of a table that the base knows to be imported.
 Result<bool> Versions::IsObserved(const Parsed& parsed,
                                   const std::optional<store::Subject>& released) {
-  if (!IsImported(parsed.version)) return false;
+  if (!parsed.version.IsImported()) return false;
   if (!released) return true;
   if (released->platform == store::kKafka) return false;
-  return hearing_.change.base.Read(*released, released->versions.back()).transform(IsImported);
+  return hearing_.change.base.Read(*released, released->versions.back())
+      .transform(&store::Version::IsImported);
 }
 
 // The id is left out, so that renumbering voids no approval, and so is what approving writes.

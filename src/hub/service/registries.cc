@@ -142,14 +142,13 @@ Result<RegistrySettings> SettingsOf(const Json& definition, const Config& config
 }  // namespace
 
 Json DescribeRegistries(const Config& config) {
-  const auto or_null = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
   Json list = Json::Array();
   for (const Known& known : KnownRegistries(config)) {
     list.Push(Json::Object({{"name", known.name},
                             {"kind", known.ids.empty() ? "source" : "region"},
                             {"url", known.settings.url},
-                            {"context", or_null(known.settings.context)},
-                            {"ids", or_null(known.ids)}}));
+                            {"context", TextOrNull(known.settings.context)},
+                            {"ids", TextOrNull(known.ids)}}));
   }
   return Json::Object({{"registries", std::move(list)}});
 }

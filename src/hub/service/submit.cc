@@ -57,10 +57,9 @@ Submission SubmissionOf(Written written, bool aside) {
 
 Json SubmissionAsJson(const Submission& submission) {
   constexpr std::array kResults = {"committed", "unchanged", "proposed", "refused"};
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   return Json::Object({{"result", kResults[static_cast<size_t>(submission.outcome)]},
-                       {"commit", or_null(submission.commit)},
-                       {"branch", or_null(submission.branch)},
+                       {"commit", TextOrNull(submission.commit)},
+                       {"branch", TextOrNull(submission.branch)},
                        {"ruling", policy::RulingAsJson(submission.ruling)}});
 }
 

@@ -9,6 +9,7 @@
 #include "hub/registry/registry.h"
 #include "hub/service/alerter.h"
 #include "server/http/route.h"
+#include "state/database.h"
 
 namespace weir::server {
 
@@ -16,6 +17,7 @@ namespace weir::server {
 struct Api {
   hub::Registry& registry;
   hub::Alerter& alerter;
+  state::Database& state;
   std::function<ServerSettings()> settings;
   std::function<bool()> is_stopping;
 

@@ -1,9 +1,9 @@
-#include "hub/id_index.h"
+#include "formats/id_index.h"
 
 #include <algorithm>
 #include <array>
 
-namespace weir::hub {
+namespace weir {
 namespace {
 
 std::string_view WithoutEmptyFragment(std::string_view id) {
@@ -64,4 +64,4 @@ Result<const std::string*> IdIndex::Find(std::string_view id) const {
               definition.document, definition.rival, id);
 }
 
-}  // namespace weir::hub
+}  // namespace weir

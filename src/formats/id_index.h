@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/result.h"
 
-namespace weir::hub {
+namespace weir {
 
 // Which of many documents defines a JSON Schema `$id` or an Avro full name.
 class IdIndex {
@@ -34,4 +34,4 @@ class IdIndex {
   std::map<std::string, Definition, std::less<>> definitions_;
 };
 
-}  // namespace weir::hub
+}  // namespace weir

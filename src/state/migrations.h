@@ -1,0 +1,10 @@
+#pragma once
+
+#include <span>
+
+namespace weir::state {
+
+// The script at index N takes a file from format version N to N + 1. A released one never changes.
+std::span<const char* const> Migrations();
+
+}  // namespace weir::state
