@@ -18,9 +18,9 @@ Result<Config> ParseConfig(std::string_view bytes) {
                 version, kStoreFormatVersion);
   }
   if (root.is_object()) {
-    WEIR_RETURN_IF_ERROR(
-        Section::Of(root, {"formatVersion", "typeMappings", "policies", "approvers", "exemptions",
-                           "severities", "alerts", "sources", "regions", "deployment", "server"}));
+    WEIR_RETURN_IF_ERROR(Section::Of(
+        root, {"formatVersion", "typeMappings", "policies", "approvers", "exemptions", "severities",
+               "alerts", "sources", "regions", "deployment", "server", "neo4j"}));
   }
   if (version < 1) return InvalidAt(stated, "expected 'formatVersion: {}'", kStoreFormatVersion);
   Config config{.format_version = static_cast<int>(version)};
@@ -29,6 +29,7 @@ Result<Config> ParseConfig(std::string_view bytes) {
   WEIR_ASSIGN_OR_RETURN(config.alerts, ParseAlertSettings(root));
   WEIR_ASSIGN_OR_RETURN(config.deployment, ParseDeploymentSettings(root));
   WEIR_ASSIGN_OR_RETURN(config.server, ParseServerSettings(root));
+  WEIR_ASSIGN_OR_RETURN(config.neo4j, ParseNeo4jSettings(root));
   return config;
 }
 

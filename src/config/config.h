@@ -7,6 +7,7 @@
 #include "base/result.h"
 #include "config/alerts.h"
 #include "config/deployment.h"
+#include "config/neo4j.h"
 #include "config/policies.h"
 #include "config/server.h"
 #include "formats/type_mapping.h"
@@ -25,6 +26,7 @@ struct Config {
   AlertSettings alerts;
   DeploymentSettings deployment;
   ServerSettings server;
+  std::optional<Neo4jSettings> neo4j;
 };
 
 // `bytes` are the file as saved. An unknown key is an error: ignoring it could switch a rule off.

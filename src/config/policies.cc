@@ -121,7 +121,7 @@ Result<Policy> ParsePolicy(const Json& tree, const Names& approvers) {
   WEIR_ASSIGN_OR_RETURN(
       const Section section,
       Section::Of(tree, {"name", "platforms", "subjects", "severity", "naming", "compatibility",
-                         "require", "pii", "approval", "retention"}));
+                         "require", "pii", "approval", "retention", "impact"}));
   Policy policy;
   WEIR_ASSIGN_OR_RETURN(policy.name, section.RequiredText("name"));
   WEIR_ASSIGN_OR_RETURN(policy.platforms, section.Texts("platforms"));
@@ -135,7 +135,9 @@ Result<Policy> ParsePolicy(const Json& tree, const Names& approvers) {
                         ParseNamed<ApprovalStage>(section, "approval", [&](const Json& stage) {
                           return ParseStage(stage, approvers);
                         }));
-  bool demands = mode || !policy.stages.empty();
+  WEIR_ASSIGN_OR_RETURN(const auto impact, section.Flag("impact"));
+  policy.guards_consumers = impact.value_or(false);
+  bool demands = mode || !policy.stages.empty() || policy.guards_consumers;
   for (const auto& [key, parse] : {std::pair{"naming", &ParseNaming},
                                    {"require", &ParseRequired},
                                    {"pii", &ParsePii},

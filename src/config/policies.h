@@ -50,6 +50,7 @@ struct Policy {
   std::vector<std::string> tags;  // patterns, each of which a tag must match
   bool pii_protected = false;
   bool pii_recorded = false;
+  bool guards_consumers = false;  // a change may break nothing downstream
   std::vector<ApprovalStage> stages;
   std::optional<Retention> retention;
 };

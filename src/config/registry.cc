@@ -9,21 +9,6 @@
 namespace weir {
 namespace {
 
-// What can be told before the variables are known. Errors do not quote the URL.
-Result<std::string> ReadUrl(const Section& section) {
-  WEIR_RETURN_IF_ERROR(section.RequiredText("url"));
-  WEIR_ASSIGN_OR_RETURN(std::string url, TextWithVariables(section, "url"));
-  const Json& where = section.tree()["url"];
-  if (url.contains('@')) {
-    return InvalidAt(where, "'url' holds a credential; give 'user' and 'password: ${{NAME}}'");
-  }
-  const std::string lower = ToLower(url);
-  if (!url.starts_with("${") && !lower.starts_with("https://") && !lower.starts_with("http://")) {
-    return InvalidAt(where, "'url' must start with https:// or http://");
-  }
-  return url;
-}
-
 Result<std::map<std::string, std::string>> ReadHeaders(const Json& pairs) {
   if (!pairs.is_null() && !pairs.is_object()) {
     return InvalidAt(pairs, "'headers' must be pairs of 'Name: value'");
@@ -43,6 +28,20 @@ Result<std::map<std::string, std::string>> ReadHeaders(const Json& pairs) {
 
 }  // namespace
 
+Result<std::string> ReadHttpUrl(const Section& section) {
+  WEIR_RETURN_IF_ERROR(section.RequiredText("url"));
+  WEIR_ASSIGN_OR_RETURN(std::string url, TextWithVariables(section, "url"));
+  const Json& where = section.tree()["url"];
+  if (url.contains('@')) {
+    return InvalidAt(where, "'url' holds a credential; give 'user' and 'password: ${{NAME}}'");
+  }
+  const std::string lower = ToLower(url);
+  if (!url.starts_with("${") && !lower.starts_with("https://") && !lower.starts_with("http://")) {
+    return InvalidAt(where, "'url' must start with https:// or http://");
+  }
+  return url;
+}
+
 Status CheckContextName(std::string_view name) {
   constexpr std::string_view kCharacters =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.";
@@ -53,7 +52,7 @@ Status CheckContextName(std::string_view name) {
 
 Result<RegistrySettings> ReadRegistrySettings(const Section& section) {
   RegistrySettings registry;
-  WEIR_ASSIGN_OR_RETURN(registry.url, ReadUrl(section));
+  WEIR_ASSIGN_OR_RETURN(registry.url, ReadHttpUrl(section));
   WEIR_ASSIGN_OR_RETURN(registry.user, TextWithVariables(section, "user"));
   WEIR_ASSIGN_OR_RETURN(registry.password, SecretVariable(section, "password"));
   WEIR_ASSIGN_OR_RETURN(registry.token, SecretVariable(section, "token"));

@@ -32,6 +32,9 @@ struct RegistrySettings {
 // Reads the keys that stand for those members, and leaves the section's others alone.
 Result<RegistrySettings> ReadRegistrySettings(const Section& section);
 
+// `url`, checked as far as it can be before the variables are known. Errors do not quote it.
+Result<std::string> ReadHttpUrl(const Section& section);
+
 // Fails unless a registry could have a context of that name.
 Status CheckContextName(std::string_view name);
 

@@ -37,6 +37,24 @@ struct Proposal {
   std::string diff;  // unified, from its first "@@", against the text before; all "+" if it is new
 };
 
+// What a new version breaks downstream by changing one field.
+struct Breakage {
+  struct Consumer {
+    std::string kind;  // the label of its node in the graph
+    std::string name;
+    std::string owner;                 // empty if none is recorded
+    std::vector<std::string> columns;  // its own that depend on the field, if they are known
+    // Otherwise it reads the subject, and nothing says which fields.
+    bool is_certain = true;
+  };
+
+  std::string subject;
+  int version = 0;
+  std::string field;
+  std::string change;  // as `weir compare` spells it: "REMOVED"
+  std::vector<Consumer> consumers;
+};
+
 struct RuleSummary {
   std::string id;
   std::string summary;
@@ -48,6 +66,7 @@ struct Ruling {
   std::vector<Proposal> proposals;
   std::vector<Objection> objections;
   std::vector<RuleSummary> rules;  // of the objections
+  std::vector<Breakage> breakages;
 
   // Without those that are exempted.
   size_t Count(Severity severity) const;
