@@ -4,6 +4,7 @@ set(platforms
   delta
   folder
   iceberg
+  iceberg_rest
   postgres
   registry
 )

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "connectors/folder/folder.h"
+#include "connectors/iceberg_rest/iceberg_rest.h"
 #include "connectors/postgres/postgres.h"
 
 namespace weir::connectors {
@@ -15,6 +16,7 @@ struct ConnectorRow {
 
 constexpr auto kConnectors = std::to_array<ConnectorRow>({
     {"folder", folder::Open},
+    {"iceberg-rest", iceberg_rest::Open},
     {"postgresql", postgres::Open},
 });
 

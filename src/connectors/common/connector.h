@@ -83,6 +83,8 @@ class Scan {
   // In an incremental scan, whether the object had this mark when it was last recorded. It then
   // counts as found, and need not be read.
   virtual bool IsUnchanged(const Name& object, const std::string& mark) = 0;
+  // That mark, or nothing: for a source that can be asked whether it still holds.
+  virtual std::string LastMark(const Name& /*object*/) const { return {}; }
 
   // That so many more wanted objects are on their way, for the progress shown.
   virtual void Expect(size_t count) = 0;

@@ -56,6 +56,11 @@ class Surveyor : public connectors::Scan {
     return true;
   }
 
+  std::string LastMark(const Name& object) const override {
+    const auto known = request_.marks.find(SubjectOf(object));
+    return known == request_.marks.end() ? "" : known->second.text;
+  }
+
   void Expect(size_t count) override { expected_ += count; }
 
   Status Found(connectors::SourceObject object) override {
