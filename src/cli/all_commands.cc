@@ -1,6 +1,7 @@
 #include "cli/alert_commands.h"
 #include "cli/command.h"
 #include "cli/deploy_commands.h"
+#include "cli/drift.h"
 #include "cli/gate_commands.h"
 #include "cli/migrate.h"
 #include "cli/pii.h"
@@ -15,11 +16,12 @@ namespace weir::cli {
 
 std::vector<Command> AllCommands() {
   return {
-      InspectCommand(), ConvertCommand(),  CompareCommand(), MigrateCommand(),  RulesCommand(),
-      InitCommand(),    AddCommand(),      ImportCommand(),  ListCommand(),     ShowCommand(),
-      CheckCommand(),   ApproveCommand(),  HooksCommand(),   ArchiveCommand(),  PiiCommand(),
-      ReportCommand(),  AlertCommand(),    ServeCommand(),   TokenCommand(),    PlanCommand(),
-      DeployCommand(),  ValidateCommand(), KeygenCommand(),  TokenizeCommand(), DetokenizeCommand(),
+      InspectCommand(),    ConvertCommand(), CompareCommand(),  MigrateCommand(), RulesCommand(),
+      InitCommand(),       AddCommand(),     ImportCommand(),   ListCommand(),    ShowCommand(),
+      CheckCommand(),      ApproveCommand(), HooksCommand(),    ArchiveCommand(), PiiCommand(),
+      ReportCommand(),     AlertCommand(),   ServeCommand(),    TokenCommand(),   PlanCommand(),
+      DeployCommand(),     DriftCommand(),   ValidateCommand(), KeygenCommand(),  TokenizeCommand(),
+      DetokenizeCommand(),
   };
 }
 

@@ -36,6 +36,7 @@ Result<Outcome> RunServe(const Arguments& arguments) {
                                   .key_file = arguments.Value("--tls-key")},
                      .config = arguments.Value("--config"),
                      .log_requests = arguments.Has("--log-requests"),
+                     .follows_schedules = !arguments.Has("--no-schedules"),
                      .log = LogLine,
                      .ready = Announce}));
   return Outcome::kFine;
@@ -85,6 +86,9 @@ Command ServeCommand() {
                   {.name = "--tls-key", .help = "Its private key, in PEM"},
                   {.name = "--config",
                    .help = "Take the server section from this weir.yaml, not from the store's"},
+                  {.name = "--no-schedules",
+                   .help = "Leave scheduled scans and the watch on links to another replica",
+                   .kind = Option::Kind::kFlag},
                   {.name = "--log-requests",
                    .help = "Log each request to standard error, as a line of JSON",
                    .kind = Option::Kind::kFlag}},

@@ -16,18 +16,19 @@ using registry::Key;
 using Outcome = ImportedVersion::Outcome;
 
 // The subjects that were asked for, and all of each subject that those refer to.
-void KeepChosen(const RegistryImportRequest& request, Entries& entries) {
+void KeepChosen(const RegistrySource& source, const std::vector<std::string>& subjects,
+                Entries& entries) {
   std::erase_if(entries, [&](const auto& pair) {
-    return MatchesAny(request.source.settings.exclude, pair.first.subject);
+    return MatchesAny(source.settings.exclude, pair.first.subject);
   });
-  if (request.subjects.empty()) return;
+  if (subjects.empty()) return;
   std::set<registry::SubjectName> chosen;
   std::vector<registry::SubjectName> queue;
   const auto choose = [&](const registry::SubjectName& subject) {
     if (chosen.insert(subject).second) queue.push_back(subject);
   };
   for (const auto& [key, entry] : entries) {
-    if (MatchesAny(request.subjects, key.subject)) choose(key.subject);
+    if (MatchesAny(subjects, key.subject)) choose(key.subject);
   }
   while (!queue.empty()) {
     const registry::SubjectName subject = std::move(queue.back());
@@ -42,31 +43,6 @@ void KeepChosen(const RegistryImportRequest& request, Entries& entries) {
   std::erase_if(entries, [&](const auto& pair) { return !chosen.contains(pair.first.subject); });
 }
 
-Result<RegistryCopy> Fetch(const RegistryImportRequest& request,
-                           std::vector<std::string>& warnings) {
-  WEIR_ASSIGN_OR_RETURN(auto client, registry::Client::Open(request.source.settings));
-  WEIR_ASSIGN_OR_RETURN(registry::Contents contents, registry::Scan(client));
-  RegistryCopy copy{std::move(contents.entries)};
-  KeepChosen(request, copy.entries);
-  if (copy.entries.empty() && !request.subjects.empty()) {
-    return Fail(ErrorKind::kNotFound, "no subject matches '{}'", request.subjects.front());
-  }
-  for (const auto& [key, entry] : copy.entries) {
-    if (copy.levels.contains(key.subject)) continue;
-    WEIR_ASSIGN_OR_RETURN(
-        copy.levels[key.subject],
-        In("reading the level of " + key.subject.ToText(), client.Level(key.subject)));
-  }
-  for (const Key& key : contents.withheld) {
-    if (MatchesAny(request.source.settings.exclude, key.subject)) continue;
-    if (!request.subjects.empty() && !MatchesAny(request.subjects, key.subject)) continue;
-    warnings.push_back(
-        Format("{} is not imported: the registry lists it as deleted, and does not give it",
-               key.version == 0 ? key.subject.ToText() : key.ToText()));
-  }
-  return copy;
-}
-
 std::string CommitMessageOf(const RegistryImport& done, const RegistrySource& source) {
   return Format(
       "Import the registry {}\n\nWith its own ids and version numbers. Versions added: {}; newly "
@@ -76,6 +52,32 @@ std::string CommitMessageOf(const RegistryImport& done, const RegistrySource& so
 }
 
 }  // namespace
+
+Result<RegistryCopy> FetchRegistry(const RegistrySource& source,
+                                   const std::vector<std::string>& subjects,
+                                   const std::function<Status()>& go_on) {
+  WEIR_ASSIGN_OR_RETURN(auto client, registry::Client::Open(source.settings));
+  WEIR_ASSIGN_OR_RETURN(registry::Contents contents, registry::Scan(client, go_on));
+  RegistryCopy copy{std::move(contents.entries)};
+  KeepChosen(source, subjects, copy.entries);
+  if (copy.entries.empty() && !subjects.empty()) {
+    return Fail(ErrorKind::kNotFound, "no subject matches '{}'", subjects.front());
+  }
+  for (const auto& [key, entry] : copy.entries) {
+    if (copy.levels.contains(key.subject)) continue;
+    WEIR_ASSIGN_OR_RETURN(
+        copy.levels[key.subject],
+        In("reading the level of " + key.subject.ToText(), client.Level(key.subject)));
+  }
+  for (const Key& key : contents.withheld) {
+    if (MatchesAny(source.settings.exclude, key.subject)) continue;
+    if (!subjects.empty() && !MatchesAny(subjects, key.subject)) continue;
+    copy.warnings.push_back(
+        Format("{} is not imported: the registry lists it as deleted, and does not give it",
+               key.version == 0 ? key.subject.ToText() : key.ToText()));
+  }
+  return copy;
+}
 
 size_t RegistryImport::Count(Outcome outcome) const {
   return std::ranges::count(versions, outcome, &ImportedVersion::outcome);
@@ -97,8 +99,9 @@ Result<RegistryImport> ImportRegistry(const RegistryImportRequest& request) {
     WEIR_RETURN_IF_ERROR(CheckContextName(source.settings.context));
   // A store that cannot be written shows before the long read, which must not hold its lock.
   WEIR_RETURN_IF_ERROR(store::Writer::Begin(request.store, request.branch));
-  RegistryImport done;
-  WEIR_ASSIGN_OR_RETURN(const RegistryCopy copy, In(source.name, Fetch(request, done.warnings)));
+  WEIR_ASSIGN_OR_RETURN(const RegistryCopy copy,
+                        In(source.name, FetchRegistry(source, request.subjects)));
+  RegistryImport done{.warnings = copy.warnings};
 
   WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Begin(request.store, request.branch));
   WEIR_RETURN_IF_ERROR(StageRegistry(writer, source, copy, done));

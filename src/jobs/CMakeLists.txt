@@ -1,3 +1,3 @@
 find_package(OpenSSL REQUIRED)
 
-weir_library(USES base config net policy/common policy/report PRIVATE OpenSSL::Crypto)
+weir_library(USES base config net policy/common policy/report state PRIVATE OpenSSL::Crypto)

@@ -1,7 +1,5 @@
 #include "jobs/alert.h"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <ctime>
 
@@ -9,6 +7,7 @@
 #include "base/text.h"
 #include "config/variables.h"
 #include "jobs/alert_text.h"
+#include "jobs/signature.h"
 #include "net/http.h"
 #include "net/mail.h"
 
@@ -32,16 +31,6 @@ bool IsFor(const AlertChannel& channel, const policy::Objection& finding) {
          });
 }
 
-Result<std::string> HmacInHex(std::string_view key, std::string_view text) {
-  std::string mac(32, '\0');
-  if (EVP_Q_mac(nullptr, "HMAC", nullptr, "SHA256", nullptr, key.data(), key.size(),
-                reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-                reinterpret_cast<unsigned char*>(mac.data()), mac.size(), nullptr) == nullptr) {
-    return Fail(ErrorKind::kIo, "OpenSSL cannot compute an HMAC");
-  }
-  return ToHex(mac);
-}
-
 // Visits a channel's target.
 class Sender {
  public:
@@ -59,9 +48,9 @@ class Sender {
     if (!webhook.secret.empty()) {
       WEIR_ASSIGN_OR_RETURN(const std::string secret, ExpandVariables(webhook.secret));
       const std::string now = std::to_string(std::time(nullptr));
-      WEIR_ASSIGN_OR_RETURN(const std::string mac, HmacInHex(secret, now + "." + request.body));
+      WEIR_ASSIGN_OR_RETURN(std::string signature, Signature(secret, now, request.body));
       request.headers.push_back({"Weir-Timestamp", now});
-      request.headers.push_back({"Weir-Signature", "sha256=" + mac});
+      request.headers.push_back({"Weir-Signature", std::move(signature)});
     }
     return Post(webhook.url, std::move(request));
   }

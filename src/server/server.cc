@@ -36,9 +36,11 @@ Status Serve(ServeOptions options) {
   std::vector<Route> routes = ConfluentRoutes(*registry);
   hub::Alerter alerter(*registry, options.registry.warn);
   AlertOnRefusals(routes, alerter);
+  hub::Watcher watcher(*registry, *state, {options.follows_schedules, options.registry.warn});
   Api api{.registry = *registry,
           .alerter = alerter,
           .state = *state,
+          .watcher = watcher,
           .settings = [&] { return settings.Get(); },
           .is_stopping = [&] { return listener->is_stopping(); }};
   std::ranges::move(ApiRoutes(api), std::back_inserter(routes));

@@ -15,6 +15,7 @@ struct ServeOptions {
   ListenerOptions listener;      // its limits come from the settings
   std::filesystem::path config;  // whose `server:` counts, in place of the store's
   bool log_requests = false;
+  bool follows_schedules = true;
   Log log;
   std::function<void(const std::string& url)> ready;
 };

@@ -50,6 +50,9 @@ def test_each_route_needs_its_role_and_no_more(api):
     for method, path, operation in operations():
         target = example_path(path, operation)
         api.call(method, target, 401)
+        if operation["x-role"] == "none":  # it wants a signature, which no token stands in for
+            api.call(method, target, 401, token="admin")
+            continue
         least = ROLES.index(operation["x-role"])
         for role in ROLES[:least]:
             assert operation["x-role"] in api.call(method, target, 403, token=role)["message"]

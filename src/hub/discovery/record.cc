@@ -312,7 +312,10 @@ Result<std::vector<FieldDiff>> Differences(const Reading& before, const Reading&
 
 Result<Discovery> RecordSurvey(store::Writer& writer, const Survey& survey,
                                const RecordOptions& options) {
-  Discovery done{.source = survey.label(), .origin = survey.origin, .warnings = survey.warnings};
+  Discovery done{.source = survey.label(),
+                 .origin = survey.origin,
+                 .context = survey.source.context(),
+                 .warnings = survey.warnings};
   SurveyRecorder recorder(writer, survey, options);
   for (const SourceObject& object : survey.objects) {
     if (options.progress) {

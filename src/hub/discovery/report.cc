@@ -63,7 +63,7 @@ std::string Discovery::CommitMessage() const {
     lines.push_back(Format("{} {} v{}{}", OutcomeName(object.outcome), object.subject,
                            object.version, IsBreaking(object) ? " (breaking)" : ""));
   }
-  if (lines.empty()) return "";
+  if (lines.empty() || is_refused) return "";
   if (const size_t count = lines.size(); count > kMostLines) {
     lines.resize(kMostLines);
     lines.push_back(Format("and {} more", count - kMostLines));

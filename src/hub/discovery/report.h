@@ -35,9 +35,11 @@ struct Discovered {
 struct Discovery {
   std::string source;
   std::string origin;
+  std::string context;              // empty for a registry, which may have several
   std::vector<Discovered> objects;  // by subject
   std::vector<std::string> warnings;
   std::optional<std::string> commit;
+  bool is_refused = false;  // a registry is taken whole or not at all
 
   size_t Count(Discovered::Outcome outcome) const;
   // Whether all that was wanted is recorded.

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <set>
 
-#include "base/glob.h"
 #include "base/text.h"
 #include "base/yaml.h"
-#include "config/variables.h"
+#include "connectors/common/access.h"
 #include "hub/deploy/test_registry.h"
 #include "hub/service/released.h"
+#include "hub/service/source_guard.h"
 #include "hub/service/yaml_append.h"
 
 namespace weir::hub {
 namespace {
-
-constexpr std::string_view kVariablePrefix = "WEIR_SOURCE_";
 
 struct Known {
   std::string name;
@@ -35,56 +33,10 @@ std::vector<Known> KnownRegistries(const Config& config) {
   return known;
 }
 
-std::set<std::string> VariablesOf(const RegistrySettings& registry) {
-  std::vector<std::string> texts = {registry.url, registry.user, registry.password, registry.token,
-                                    registry.ca_file};
-  for (const auto& [name, value] : registry.headers) texts.push_back(value);
-  std::set<std::string> names;
-  for (const std::string& text : texts) {
-    for (std::string& name : VariablesIn(text).value_or(std::vector<std::string>())) {
-      names.insert(std::move(name));
-    }
-  }
-  return names;
-}
-
-bool IsAllowed(const net::Url& url, std::span<const std::string> hosts) {
-  return std::ranges::any_of(hosts, [&](const std::string& glob) {
-    return MatchesGlob(glob, url.host) || MatchesGlob(glob, Format("{}:{}", url.host, url.port));
-  });
-}
-
-// Empty if nothing speaks against the registry.
-Result<std::string> WhyForbidden(const RegistrySettings& registry, const Config& config,
-                                 std::span<const std::string> hosts) {
-  const std::set<std::string> variables = VariablesOf(registry);
-  for (const std::string& name : variables) {
-    if (name.starts_with(kVariablePrefix)) continue;
-    return Format("${{{}}} may not be named here: only {}* variables may", name, kVariablePrefix);
-  }
-  WEIR_ASSIGN_OR_RETURN(const net::Url url, RegistryAddress(registry, kVariablePrefix));
-  if (!IsAllowed(url, hosts)) return "its host is not among server.sourceHosts in weir.yaml";
-
-  std::map<std::string, bool> is_meant_for_it;  // of the variables that weir.yaml uses
-  for (const Known& other : KnownRegistries(config)) {
-    const Result<net::Url> theirs = RegistryAddress(other.settings);
-    for (const std::string& name : VariablesOf(other.settings)) {
-      is_meant_for_it[name] |= theirs && theirs->Origin() == url.Origin();
-    }
-  }
-  for (const std::string& name : variables) {
-    const auto use = is_meant_for_it.find(name);
-    if (use == is_meant_for_it.end() || use->second) continue;
-    return Format("${{{}}} is configured for a registry on another host", name);
-  }
-  return "";
-}
-
 struct Entry {
   std::string_view list;  // of weir.yaml
   Json tree;
-  std::string name;
-  RegistrySettings settings;
+  Source source;  // a region, too, for the guard
 };
 
 Result<Entry> ReadEntry(const Json& definition, const Config& config) {
@@ -99,38 +51,20 @@ Result<Entry> ReadEntry(const Json& definition, const Config& config) {
   for (const auto& [key, value] : definition.members()) {
     if (key != "kind") entry.tree.Add(key, value);
   }
-  entry.name = entry.tree["name"].text();
   if (kind == "source") {
     entry.tree.Set("type", "registry");
-    WEIR_ASSIGN_OR_RETURN(const Source source, ParseSource(entry.tree));
-    entry.settings = std::get<RegistrySettings>(source.settings);
+    WEIR_ASSIGN_OR_RETURN(entry.source, ParseSource(entry.tree));
   } else {
     WEIR_ASSIGN_OR_RETURN(const Region region, ParseRegion(entry.tree, config.deployment.sources));
-    entry.settings = region.registry;
+    entry.source.settings = region.registry;
   }
   return entry;
-}
-
-Result<std::string> Append(store::Writer& writer, const Entry& entry) {
-  const std::string file(kConfigFile);
-  WEIR_ASSIGN_OR_RETURN(const std::string text, writer.store().File(file).and_then(DecodeText));
-  WEIR_ASSIGN_OR_RETURN(const Json tree, In(file, ParseYaml(text)));
-  for (const Json& other : tree[entry.list].items()) {
-    if (other == entry.tree) return "";
-    if (other["name"].text() != entry.name) continue;
-    return Fail(ErrorKind::kConflict, "'{}' is already among the {}; change it in Git", entry.name,
-                entry.list);
-  }
-  WEIR_ASSIGN_OR_RETURN(std::string longer,
-                        In(file, AppendToYamlList(text, entry.list, entry.tree)));
-  writer.Put(file, std::move(longer));
-  return Format("Add {} to the {}", entry.name, entry.list);
 }
 
 Result<RegistrySettings> SettingsOf(const Json& definition, const Config& config) {
   if (definition.members().size() != 1 || !definition["name"].is_string()) {
     return ReadEntry(definition, config).transform([](const Entry& entry) {
-      return entry.settings;
+      return std::get<RegistrySettings>(entry.source.settings);
     });
   }
   for (const Known& known : KnownRegistries(config)) {
@@ -140,6 +74,22 @@ Result<RegistrySettings> SettingsOf(const Json& definition, const Config& config
 }
 
 }  // namespace
+
+Result<std::string> AppendToSettings(store::Writer& writer, std::string_view list,
+                                     const Json& entry) {
+  const std::string& name = entry["name"].text();
+  const std::string file(kConfigFile);
+  WEIR_ASSIGN_OR_RETURN(const std::string text, writer.store().File(file).and_then(DecodeText));
+  WEIR_ASSIGN_OR_RETURN(const Json tree, In(file, ParseYaml(text)));
+  for (const Json& other : tree[list].items()) {
+    if (other == entry) return "";
+    if (other["name"].text() != name) continue;
+    return Fail(ErrorKind::kConflict, "'{}' is already among the {}; change it in Git", name, list);
+  }
+  WEIR_ASSIGN_OR_RETURN(std::string longer, In(file, AppendToYamlList(text, list, entry)));
+  writer.Put(file, std::move(longer));
+  return Format("Add {} to the {}", name, list);
+}
 
 Json DescribeRegistries(const Config& config) {
   Json list = Json::Array();
@@ -159,8 +109,8 @@ Result<Permitted<Submission>> DefineRegistry(const Submitter& by, const Json& de
   const auto operation = [&](store::Writer& writer) -> Result<std::string> {
     WEIR_ASSIGN_OR_RETURN(const Config config, ReleasedConfig(writer.store()));
     WEIR_ASSIGN_OR_RETURN(const Entry entry, ReadEntry(definition, config));
-    WEIR_ASSIGN_OR_RETURN(result.forbidden, WhyForbidden(entry.settings, config, hosts));
-    return result.forbidden.empty() ? Append(writer, entry) : "";
+    WEIR_ASSIGN_OR_RETURN(result.forbidden, WhyForbidden(entry.source, config, hosts));
+    return result.forbidden.empty() ? AppendToSettings(writer, entry.list, entry.tree) : "";
   };
   WEIR_ASSIGN_OR_RETURN(result.value,
                         Submit(by, "registry " + definition["name"].text(), operation));
@@ -171,8 +121,9 @@ Result<Permitted<Json>> TryRegistry(const Config& config, const Json& definition
                                     std::span<const std::string> hosts) {
   WEIR_ASSIGN_OR_RETURN(const RegistrySettings settings, SettingsOf(definition, config));
   Permitted<Json> result;
-  WEIR_ASSIGN_OR_RETURN(result.forbidden, WhyForbidden(settings, config, hosts));
-  if (result.forbidden.empty()) result.value = TestRegistry(settings, kVariablePrefix);
+  WEIR_ASSIGN_OR_RETURN(result.forbidden, WhyForbidden({"", settings}, config, hosts));
+  if (result.forbidden.empty())
+    result.value = TestRegistry(settings, connectors::kSourceVariablePrefix);
   return result;
 }
 

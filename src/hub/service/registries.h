@@ -8,6 +8,10 @@
 
 namespace weir::hub {
 
+// An Operation that adds a named entry to a list of weir.yaml, unless it is there already.
+Result<std::string> AppendToSettings(store::Writer& writer, std::string_view list,
+                                     const Json& entry);
+
 // {registries: [{name, kind, url, context, ids}]}, with no variable expanded.
 Json DescribeRegistries(const Config& config);
 

@@ -22,6 +22,7 @@ Json RulingAsJson(const Ruling& ruling);
 Json ObjectionAsJson(const Objection& objection);
 
 // Reads RulingAsJson's tree back, passing over keys that it does not know.
+Result<Objection> ObjectionFromJson(const Json& entry);
 Result<Ruling> ParseRuling(const Json& report);
 
 }  // namespace weir::policy

@@ -117,6 +117,12 @@ Json RulingAsJson(const Ruling& ruling) {
   return report;
 }
 
+Result<Objection> ObjectionFromJson(const Json& entry) {
+  Objection objection;
+  WEIR_RETURN_IF_ERROR(ReadEntry(entry, objection));
+  return objection;
+}
+
 Result<Ruling> ParseRuling(const Json& report) {
   if (!report["findings"].is_array()) {
     return Invalid("not a report of `weir check --format json` or `yaml`: it has no 'findings'");

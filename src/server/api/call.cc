@@ -1,5 +1,6 @@
 #include <array>
 
+#include "hub/service/released.h"
 #include "server/api/handlers.h"
 
 namespace weir::server::api {
@@ -33,6 +34,24 @@ Result<size_t> Call::QueryCount(std::string_view name, size_t otherwise) const {
   if (*text == "0") return 0;
   if (const std::optional<int> number = store::ParsePositive(*text)) return *number;
   return Invalid("'{}' must be a whole number", name);
+}
+
+Result<Config> Call::ReleasedConfig() const {
+  return api.registry.Current().and_then(hub::ReleasedConfig);
+}
+
+Result<Response> Call::ReadingOthers(const std::function<Result<Response>()>& work) const {
+  if (!api.readers_of_others.try_acquire()) {
+    return ErrorResponse(429, "regions or sources are being read for other callers; try again");
+  }
+  auto release = [](auto* readers) { readers->release(); };
+  const std::unique_ptr<std::counting_semaphore<>, decltype(release)> turn(&api.readers_of_others);
+  return work();
+}
+
+Status Call::GoOn() const {
+  if (api.is_stopping()) return Fail(ErrorKind::kIo, "the server is stopping");
+  return {};
 }
 
 Response SubmissionResponse(const hub::Submission& submission, Json details) {

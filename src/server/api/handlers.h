@@ -18,6 +18,12 @@ struct Call {
   // Empty if it is absent.
   std::string Query(std::string_view name) const;
   Result<size_t> QueryCount(std::string_view name, size_t otherwise) const;
+
+  Result<Config> ReleasedConfig() const;
+  // For `work` that waits for another system. It answers 429 while too many do.
+  Result<Response> ReadingOthers(const std::function<Result<Response>()>& work) const;
+  // Fails once the server is stopping.
+  Status GoOn() const;
 };
 
 // `details` and SubmissionAsJson, with the status that says what became of the write.
@@ -47,5 +53,22 @@ Result<Response> DefineRegistry(const Call& call);
 Result<Response> TestRegistry(const Call& call);
 Result<Response> Deploy(const Call& call);
 Result<Response> SyncStatus(const Call& call);
+
+Result<Response> ListSourceTypes(const Call& call);
+Result<Response> ListSources(const Call& call);
+Result<Response> DefineSource(const Call& call);
+Result<Response> TestSource(const Call& call);
+Result<Response> BrowseSource(const Call& call);
+Result<Response> PreviewSource(const Call& call);
+Result<Response> ListUnityCatalogs(const Call& call);
+Result<Response> ListUnityTables(const Call& call);
+Result<Response> ImportFromUnity(const Call& call);
+
+Result<Response> StartScan(const Call& call);
+Result<Response> GetJob(const Call& call);
+Result<Response> ListJobs(const Call& call);
+Result<Response> TakeEvent(const Call& call);
+Result<Response> ReportDrift(const Call& call);
+Result<Response> ListAlerts(const Call& call);
 
 }  // namespace weir::server::api

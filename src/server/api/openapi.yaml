@@ -36,7 +36,7 @@ paths:
                       properties:
                         method: {type: string}
                         path: {type: string}
-                        role: {enum: [viewer, editor, approver, admin]}
+                        role: {enum: [none, viewer, editor, approver, admin]}
               example:
                 routes: [{method: POST, path: /api/v1/schemas, role: editor}]
         default: &error {$ref: "#/components/responses/Error"}
@@ -606,12 +606,419 @@ paths:
               example: {inSync: true, regions: [*region]}
         default: *error
 
+  /source-types:
+    get:
+      operationId: listSourceTypes
+      summary: The kinds of source, and the settings of each
+      x-role: viewer
+      responses:
+        "200":
+          description: Unity Catalog first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [types]
+                properties:
+                  types: {type: array, items: {$ref: "#/components/schemas/SourceType"}}
+              example:
+                types:
+                  - type: postgresql
+                    title: PostgreSQL
+                    platform: postgresql
+                    settings: [{name: url, kind: url, help: "postgresql://host:5432/database", required: true}]
+        default: *error
+
+  /sources:
+    post:
+      operationId: defineSource
+      summary: Add a source to weir.yaml
+      description: Its hosts must be in server.sourceHosts, and its variables start with WEIR_SOURCE_.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SourceDefinition"}
+            example:
+              name: lakehouse
+              type: unity-catalog
+              url: ${WEIR_SOURCE_LAKEHOUSE_URL}
+              token: ${WEIR_SOURCE_LAKEHOUSE_TOKEN}
+              schedule: "*/15 * * * *"
+      responses:
+        "200": *defined
+        "201": *defined
+        "202": *defined
+        "409": *refused
+        default: *error
+    get:
+      operationId: listSources
+      summary: The sources, with no variable expanded
+      x-role: viewer
+      responses:
+        "200":
+          description: In the order of weir.yaml
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sources]
+                properties:
+                  sources: {type: array, items: {$ref: "#/components/schemas/Source"}}
+              example: {sources: []}
+        default: *error
+
+  /sources/test:
+    post:
+      operationId: testSource
+      summary: Try to read a source
+      description: Give only the name of one in weir.yaml, or a whole definition, under the same rules.
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SourceDefinition"}
+            example: {name: lakehouse}
+      responses:
+        "200":
+          description: The outcome, good or bad
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reachable, error, children, milliseconds]
+                properties:
+                  reachable: {type: boolean}
+                  error: *textOrNull
+                  children: &names {type: array, items: {type: string}}
+                  milliseconds: {type: integer}
+              example: {reachable: true, error: null, children: [main], milliseconds: 80}
+        default: *error
+
+  /sources/{name}/children:
+    get:
+      operationId: browseSource
+      summary: A source's catalogs, or what is directly below one of its paths
+      x-role: viewer
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, example: lakehouse}
+        - {name: parent, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: By name; none below a table, or in a registry
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [children]
+                properties:
+                  children:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, path]
+                      properties:
+                        name: {type: string}
+                        path: {type: string, description: For parent and for include}
+              example: {children: [{name: main, path: main}]}
+        default: *error
+
+  /sources/{name}/preview:
+    post:
+      operationId: previewSource
+      summary: What a scan would commit
+      x-role: editor
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, example: lakehouse}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                include: *names
+            example: {include: [main.sales]}
+      responses:
+        "200": {$ref: "#/components/responses/Discovery"}
+        default: *error
+
+  /unity-catalog/catalogs:
+    get:
+      operationId: listUnityCatalogs
+      summary: The catalogs of Unity Catalog
+      x-role: viewer
+      parameters:
+        - &whichUnity {name: source, in: query, schema: {type: string}, description: Needed only if there are several}
+      responses:
+        "200":
+          description: By name
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [source, catalogs]
+                properties:
+                  source: {type: string}
+                  catalogs:
+                    type: array
+                    items: {type: object, required: [name], properties: {name: {type: string}}}
+              example: {source: lakehouse, catalogs: [{name: main}]}
+        default: *error
+
+  /unity-catalog/tables:
+    get:
+      operationId: listUnityTables
+      summary: The tables of a catalog, or of one of its schemas
+      x-role: viewer
+      parameters:
+        - *whichUnity
+        - {name: catalog, in: query, schema: {type: string}, required: true, example: main}
+        - {name: schema, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: By schema and name
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [source, tables]
+                properties:
+                  source: {type: string}
+                  tables:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, catalog, schema, fullName]
+                      properties:
+                        name: {type: string}
+                        catalog: {type: string}
+                        schema: {type: string}
+                        fullName: {type: string}
+              example:
+                source: lakehouse
+                tables: [{name: orders, catalog: main, schema: sales, fullName: main.sales.orders}]
+        default: *error
+
+  /unity-catalog/import:
+    post:
+      operationId: importFromUnity
+      summary: Start an import of all of Unity Catalog, or of a catalog, a schema or some tables
+      description: With dryRun it answers 200 with what the job would commit.
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                source: {type: string}
+                catalog: {type: string}
+                schema: {type: string}
+                tables: *names
+                include: *names
+                dryRun: {type: boolean}
+            example: {catalog: main, schema: sales}
+      responses:
+        "200": {$ref: "#/components/responses/Discovery"}
+        "202": {$ref: "#/components/responses/Job"}
+        default: *error
+
+  /discovery/scan:
+    post:
+      operationId: startScan
+      summary: Start a job for one source, for those of a platform, or for all
+      x-role: editor
+      parameters:
+        - {name: platform, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                mode: {enum: [full, incremental], default: full}
+                include: *names
+            example: {mode: incremental}
+      responses:
+        "202":
+          description: A job that was already waiting is not added again
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [job_id, jobs]
+                properties:
+                  job_id: {type: [integer, "null"], description: Null if there are several}
+                  jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+              example: {job_id: null, jobs: []}
+        default: *error
+
+  /discovery/status/{job_id}:
+    get:
+      operationId: getJob
+      summary: A job's status, progress and errors
+      x-role: viewer
+      parameters:
+        - {name: job_id, in: path, required: true, schema: {type: integer}, example: 1}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: *error
+
+  /discovery/jobs:
+    get:
+      operationId: listJobs
+      summary: The latest jobs
+      x-role: viewer
+      parameters:
+        - {name: source, in: query, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        "200":
+          description: The newest first, without objects, errors and warnings
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [jobs]
+                properties:
+                  jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+              example: {jobs: []}
+        default: *error
+
+  /discovery/events:
+    post:
+      operationId: takeEvent
+      summary: Rescan the tables or schemas that an event names
+      description: It takes no token, but a signature made with the source's eventSecret.
+      x-role: none
+      parameters:
+        - {name: Weir-Timestamp, in: header, required: true, schema: {type: integer}}
+        - {name: Weir-Signature, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [source, subjects]
+              properties:
+                source: {type: string}
+                subjects: *names
+            example: {source: lakehouse, subjects: [main.sales.orders]}
+      responses:
+        "202": {$ref: "#/components/responses/Job"}
+        default: *error
+
+  /schemas/drift-report:
+    get:
+      operationId: reportDrift
+      summary: Read the sources now, and compare them with Git and linked schemas with each other
+      x-role: viewer
+      parameters:
+        - {name: source, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: The report of weir drift, and the drifts that the server has noted
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, sources, drifts, links, history]
+                properties:
+                  status: &driftStatus {enum: [in_sync, drifted, unknown]}
+                  sources:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, status, error, compared, drifted]
+                      properties:
+                        name: {type: string}
+                        status: *driftStatus
+                        error: *textOrNull
+                        compared: {type: integer}
+                        drifted: {type: integer}
+                  drifts: {type: array, items: {$ref: "#/components/schemas/Drift"}}
+                  links: {type: array, items: {$ref: "#/components/schemas/Drift"}}
+                  history: {type: array, items: {$ref: "#/components/schemas/NotedDrift"}}
+              example:
+                status: unknown
+                sources: [{name: lakehouse, status: unknown, error: HTTP 503, compared: 0, drifted: 0}]
+                drifts: []
+                links: []
+                history: []
+        default: *error
+
+  /alerts:
+    get:
+      operationId: listAlerts
+      summary: The alerts about drift, and the drifts that the server has noted
+      x-role: viewer
+      parameters:
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        "200":
+          description: The newest first, but open drifts before the others
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [alerts, drifts]
+                properties:
+                  alerts: {type: array, items: {$ref: "#/components/schemas/Alert"}}
+                  drifts: {type: array, items: {$ref: "#/components/schemas/NotedDrift"}}
+              example: {alerts: [], drifts: []}
+        default: *error
+
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: An API token or an OIDC JWT}
     basic: {type: http, scheme: basic, description: The same as the password; the user is not read}
 
   responses:
+    Discovery:
+      description: What a scan would commit
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [source, summary, objects, warnings]
+            properties:
+              source: {type: string}
+              summary: {$ref: "#/components/schemas/DiscoverySummary"}
+              objects: {type: array, items: {$ref: "#/components/schemas/Discovered"}}
+              warnings: *names
+          example:
+            source: lakehouse
+            summary: {added: 0, changed: 0, updated: 0, dropped: 0, ahead: 0, conflict: 0, failed: 0, unchanged: 9, breaking: 0}
+            objects: []
+            warnings: []
+    Job:
+      description: The job
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Job"}
+          example:
+            job_id: 1
+            source: lakehouse
+            mode: full
+            trigger: api
+            status: running
+            error: null
+            include: []
+            subjects: []
+            createdAt: "2026-01-05T09:00:00Z"
+            startedAt: "2026-01-05T09:00:00Z"
+            finishedAt: null
+            progress: {done: 120, expected: 400}
+            commit: null
+            branch: null
+            summary: null
     Error:
       description: >-
         400 malformed, 401 no valid token, 403 not allowed, 404 not found, 409 forbidden by the
@@ -710,6 +1117,180 @@ components:
           example: {<<: *committed, name: legacy}
 
   schemas:
+    SourceType:
+      type: object
+      required: [type, title, platform, settings]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        platform: {type: string}
+        settings:
+          type: array
+          items:
+            type: object
+            required: [name, kind, help, required]
+            properties:
+              name: {type: string}
+              kind: {enum: [text, url, secret, path, count, flag]}
+              help: {type: string}
+              required: {type: boolean}
+    SourceDefinition:
+      type: object
+      description: An entry of sources in weir.yaml, with its type's settings
+      additionalProperties: true
+      required: [name]
+      properties:
+        name: {type: string}
+        type: {type: string}
+        context: {type: string}
+        include: *names
+        exclude: *names
+        schedule: {type: string}
+        fullSchedule: {type: string}
+        eventSecret: {type: string}
+        onChange: {enum: [commit, alert]}
+    Source:
+      type: object
+      required: [name, type, platform, context, settings, include, exclude, schedule, fullSchedule, takesEvents, onChange, lastJob]
+      properties:
+        name: {type: string}
+        type: {type: string}
+        platform: {type: string}
+        context: {type: string}
+        settings: {type: object, additionalProperties: {type: string}}
+        include: *names
+        exclude: *names
+        schedule: *textOrNull
+        fullSchedule: *textOrNull
+        takesEvents: {type: boolean}
+        onChange: {enum: [commit, alert]}
+        lastJob: {oneOf: [{$ref: "#/components/schemas/Job"}, {type: "null"}]}
+    DiscoverySummary:
+      type: object
+      required: [added, changed, updated, dropped, ahead, conflict, failed, unchanged, breaking]
+      properties:
+        added: {type: integer}
+        changed: {type: integer}
+        updated: {type: integer}
+        dropped: {type: integer}
+        ahead: {type: integer}
+        conflict: {type: integer}
+        failed: {type: integer}
+        unchanged: {type: integer}
+        breaking: {type: integer}
+    Discovered:
+      type: object
+      required: [subject, outcome, version, changes, breakingChanges, detail]
+      properties:
+        subject: {type: string}
+        outcome: {enum: [added, changed, updated, dropped, ahead, conflict, failed]}
+        version: {type: [integer, "null"]}
+        changes:
+          type: array
+          items:
+            type: object
+            required: [field, change, before, after]
+            properties:
+              field: {type: string}
+              change: {type: string}
+              before: *textOrNull
+              after: *textOrNull
+        breakingChanges:
+          type: array
+          items:
+            type: object
+            required: [rule, field, detail]
+            properties:
+              rule: {type: string}
+              field: {type: string}
+              detail: {type: string}
+        detail: *textOrNull
+    Job:
+      type: object
+      required: [job_id, source, mode, trigger, status, error, include, subjects, createdAt, startedAt, finishedAt, progress, commit, branch, summary]
+      properties:
+        job_id: {type: integer}
+        source: {type: string}
+        mode: {enum: [full, incremental]}
+        trigger: {enum: [schedule, api, event]}
+        status: {enum: [queued, running, succeeded, partial, failed]}
+        error: *textOrNull
+        include: *names
+        subjects: *names
+        createdAt: {type: string}
+        startedAt: *textOrNull
+        finishedAt: *textOrNull
+        progress: {type: object, required: [done, expected], properties: {done: {type: integer}, expected: {type: integer}}}
+        commit: *textOrNull
+        branch: *textOrNull
+        summary: {oneOf: [{$ref: "#/components/schemas/DiscoverySummary"}, {type: "null"}]}
+        objects: {type: array, items: {$ref: "#/components/schemas/Discovered"}}
+        errors:
+          type: array
+          items:
+            type: object
+            required: [subject, message]
+            properties:
+              subject: {type: string}
+              message: {type: string}
+        warnings: *names
+    Drift:
+      type: object
+      description: Of a subject against Git in its source, or against the subject that it follows
+      required: [subject, source, follows, status, breaking, detail, fields, mend, statements]
+      properties:
+        subject: {type: string}
+        source: *textOrNull
+        follows: *textOrNull
+        status: *driftStatus
+        breaking: {type: boolean}
+        detail: *textOrNull
+        fields:
+          type: array
+          items:
+            type: object
+            required: [field, change, expected, actual, mend]
+            properties:
+              field: {type: string}
+              change: {type: string}
+              expected: *textOrNull
+              actual: *textOrNull
+              mend: {type: string}
+        mend: *textOrNull
+        statements: *textOrNull
+    NotedDrift:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Drift"}]
+      required: [id, state, openedAt, closedAt]
+      properties:
+        id: {type: integer}
+        state: {enum: [open, recorded, resolved, superseded]}
+        openedAt: {type: string}
+        closedAt: *textOrNull
+    Alert:
+      type: object
+      required: [id, kind, title, channel, status, attempts, error, createdAt, sentAt, findings]
+      properties:
+        id: {type: integer}
+        kind: {enum: [drift, drift_resolved]}
+        title: {type: string}
+        channel: {type: string}
+        status: {enum: [pending, sent, failed]}
+        attempts: {type: integer}
+        error: *textOrNull
+        createdAt: {type: string}
+        sentAt: *textOrNull
+        findings:
+          type: array
+          items:
+            type: object
+            required: [rule, severity, subject, field, message]
+            properties:
+              rule: {type: string}
+              severity: {enum: [error, warning]}
+              subject: *textOrNull
+              field: *textOrNull
+              message: {type: string}
     Error:
       type: object
       required: [error_code, message]

@@ -8,10 +8,6 @@
 namespace weir::server::api {
 namespace {
 
-Result<Config> CurrentConfig(const Call& call) {
-  return call.api.registry.Current().and_then(hub::ReleasedConfig);
-}
-
 Result<bool> IsDryRun(const Call& call) {
   const std::string value = ToLower(call.request.Query("dry_run").value_or("false"));
   if (value != "true" && value != "false") return Invalid("'dry_run' must be true or false");
@@ -27,7 +23,7 @@ Json Recorded(const std::optional<Result<hub::Submission>>& recorded) {
 }  // namespace
 
 Result<Response> ListRegistries(const Call& call) {
-  WEIR_ASSIGN_OR_RETURN(const Config config, CurrentConfig(call));
+  WEIR_ASSIGN_OR_RETURN(const Config config, call.ReleasedConfig());
   return JsonResponse(hub::DescribeRegistries(config));
 }
 
@@ -39,7 +35,7 @@ Result<Response> DefineRegistry(const Call& call) {
 }
 
 Result<Response> TestRegistry(const Call& call) {
-  WEIR_ASSIGN_OR_RETURN(const Config config, CurrentConfig(call));
+  WEIR_ASSIGN_OR_RETURN(const Config config, call.ReleasedConfig());
   WEIR_ASSIGN_OR_RETURN(const auto tried,
                         hub::TryRegistry(config, call.body, call.api.settings().source_hosts));
   return tried.forbidden.empty() ? JsonResponse(tried.value) : ErrorResponse(403, tried.forbidden);
@@ -64,19 +60,15 @@ Result<Response> Deploy(const Call& call) {
 }
 
 Result<Response> SyncStatus(const Call& call) {
-  WEIR_ASSIGN_OR_RETURN(const Config config, CurrentConfig(call));
+  WEIR_ASSIGN_OR_RETURN(const Config config, call.ReleasedConfig());
   if (config.deployment.regions.empty()) return JsonResponse(hub::SyncStatusAsJson({}));
-  if (!call.api.region_readers.try_acquire()) {
-    return ErrorResponse(429, "the regions are being read for other callers; try again");
-  }
-  auto release = [](auto* readers) { readers->release(); };
-  const std::unique_ptr<std::counting_semaphore<>, decltype(release)> turn(
-      &call.api.region_readers);
-  WEIR_ASSIGN_OR_RETURN(
-      const hub::Rollout rollout,
-      hub::DeployReleased(call.submitter(),
-                          {.dry_run = true, .interrupted = call.api.is_stopping}));
-  return JsonResponse(hub::SyncStatusAsJson(rollout.report));
+  return call.ReadingOthers([&]() -> Result<Response> {
+    WEIR_ASSIGN_OR_RETURN(
+        const hub::Rollout rollout,
+        hub::DeployReleased(call.submitter(),
+                            {.dry_run = true, .interrupted = call.api.is_stopping}));
+    return JsonResponse(hub::SyncStatusAsJson(rollout.report));
+  });
 }
 
 }  // namespace weir::server::api

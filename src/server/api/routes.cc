@@ -47,6 +47,21 @@ constexpr auto kRows = std::to_array<Row>({
     {"POST", "/registries/test", kAdmin, kWrite, TestRegistry},
     {"POST", "/deployment/deploy", kAdmin, kWrite, Deploy, " dry_run "},
     {"GET", "/health/sync-status", kViewer, kWrite, SyncStatus},
+    {"GET", "/source-types", kViewer, kQuick, ListSourceTypes},
+    {"GET", "/sources", kViewer, kRead, ListSources},
+    {"POST", "/sources", kAdmin, kWrite, DefineSource},
+    {"POST", "/sources/test", kAdmin, kWrite, TestSource},
+    {"GET", "/sources/{name}/children", kViewer, kWrite, BrowseSource, " parent "},
+    {"POST", "/sources/{name}/preview", kEditor, kWrite, PreviewSource},
+    {"GET", "/unity-catalog/catalogs", kViewer, kWrite, ListUnityCatalogs, " source "},
+    {"GET", "/unity-catalog/tables", kViewer, kWrite, ListUnityTables, " source catalog schema "},
+    {"POST", "/unity-catalog/import", kEditor, kWrite, ImportFromUnity},
+    {"POST", "/discovery/scan", kEditor, kRead, StartScan, " platform source "},
+    {"GET", "/discovery/status/{job_id}", kViewer, kRead, GetJob},
+    {"GET", "/discovery/jobs", kViewer, kRead, ListJobs, " source limit "},
+    {"POST", "/discovery/events", kAnyone, kRead, TakeEvent},
+    {"GET", "/schemas/drift-report", kViewer, kWrite, ReportDrift, " source "},
+    {"GET", "/alerts", kViewer, kRead, ListAlerts, " limit "},
 });
 
 Result<Response> ListRoutes(const Call& /*call*/) {

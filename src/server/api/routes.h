@@ -8,6 +8,7 @@
 
 #include "hub/registry/registry.h"
 #include "hub/service/alerter.h"
+#include "hub/watch/watcher.h"
 #include "server/http/route.h"
 #include "state/database.h"
 
@@ -18,12 +19,13 @@ struct Api {
   hub::Registry& registry;
   hub::Alerter& alerter;
   state::Database& state;
+  hub::Watcher& watcher;
   std::function<ServerSettings()> settings;
   std::function<bool()> is_stopping;
 
   std::mutex deploying;
-  // Slow regions must not take all the threads that writes need.
-  std::counting_semaphore<> region_readers{4};
+  // Slow regions and sources must not take all the threads that writes need.
+  std::counting_semaphore<> readers_of_others{4};
 };
 
 // `api` must outlive them.
