@@ -42,7 +42,12 @@ SourceType UnityType() {
   return {"unity-catalog", "Unity Catalog", "unity-catalog",
           SourceKeys{{"url", KeyKind::kUrl, "The workspace or the server", kRequired}} +
               OAuthKeys() +
-              SourceKeys{{"warehouseId", KeyKind::kText, "A Databricks SQL warehouse"}}};
+              SourceKeys{{"warehouseId", KeyKind::kText, "A Databricks SQL warehouse"},
+                         {"tags", KeyKind::kFlag, "Read Databricks' tags; on by default"},
+                         {"lineage", KeyKind::kFlag, "Read Databricks' lineage; on by default"},
+                         {"columnLineage", KeyKind::kFlag, "Also that of columns; on by default"},
+                         {"storageRoot", KeyKind::kText,
+                          "Where sync puts an open-source server's new tables"}}};
 }
 
 SourceType DatabricksMetastoreType() {

@@ -7,6 +7,7 @@ set(platforms
   iceberg_rest
   postgres
   registry
+  unity
 )
 foreach(folder IN LISTS platforms)
   add_subdirectory(${folder})

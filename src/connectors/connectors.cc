@@ -5,6 +5,7 @@
 #include "connectors/folder/folder.h"
 #include "connectors/iceberg_rest/iceberg_rest.h"
 #include "connectors/postgres/postgres.h"
+#include "connectors/unity/unity.h"
 
 namespace weir::connectors {
 namespace {
@@ -18,6 +19,8 @@ constexpr auto kConnectors = std::to_array<ConnectorRow>({
     {"folder", folder::Open},
     {"iceberg-rest", iceberg_rest::Open},
     {"postgresql", postgres::Open},
+    {"unity-catalog", unity::Open},
+    {"databricks-metastore", unity::OpenMetastore},
 });
 
 }  // namespace
