@@ -27,6 +27,7 @@ dependencies:
   - libpq=18
   - libprotobuf=7.35
   - libsqlite=3
+  - libthrift=0.22
   - libgit2=1.9
   - libopenssl-static=3.6
   - openssl=3

@@ -35,6 +35,7 @@ SourceKeys AwsKeys() {
           {"accessKeyId", KeyKind::kText, "By default AWS_ACCESS_KEY_ID"},
           {"secretAccessKey", KeyKind::kSecret, "By default AWS_SECRET_ACCESS_KEY"},
           {"sessionToken", KeyKind::kSecret, "Of temporary credentials"},
+          {"profile", KeyKind::kText, "Or a profile of the shared credentials file"},
           {"url", KeyKind::kUrl, "An endpoint other than the region's"}};
 }
 
@@ -76,6 +77,7 @@ SourceType HiveType() {
           "Hive metastore",
           "hive",
           {{"url", KeyKind::kUrl, "thrift://host:9083", kRequired},
+           {"tls", KeyKind::kFlag, "Whether it speaks TLS; by default only with a caFile"},
            {"catalog", KeyKind::kText, "Its name in subjects; by default hive"}}};
 }
 

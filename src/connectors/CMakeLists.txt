@@ -1,11 +1,16 @@
 add_subdirectory(common)
+add_subdirectory(aws)
+add_subdirectory(ddl)
 
 set(platforms
   delta
   folder
+  glue
+  hive
   iceberg
   iceberg_rest
   postgres
+  redshift
   registry
   unity
 )

@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "connectors/folder/folder.h"
+#include "connectors/glue/glue.h"
+#include "connectors/hive/hive.h"
 #include "connectors/iceberg_rest/iceberg_rest.h"
 #include "connectors/postgres/postgres.h"
+#include "connectors/redshift/redshift.h"
 #include "connectors/unity/unity.h"
 
 namespace weir::connectors {
@@ -17,10 +20,14 @@ struct ConnectorRow {
 
 constexpr auto kConnectors = std::to_array<ConnectorRow>({
     {"folder", folder::Open},
+    {"databricks-metastore", unity::OpenMetastore},
+    {"glue", glue::OpenTables},
+    {"glue-schemas", glue::OpenSchemas},
+    {"hive", hive::Open},
     {"iceberg-rest", iceberg_rest::Open},
     {"postgresql", postgres::Open},
+    {"redshift", redshift::Open},
     {"unity-catalog", unity::Open},
-    {"databricks-metastore", unity::OpenMetastore},
 });
 
 }  // namespace

@@ -20,7 +20,7 @@ namespace weir::net {
   EACH(global_init) EACH(easy_init) EACH(easy_reset) EACH(easy_setopt) EACH(easy_perform) \
   EACH(easy_getinfo) EACH(easy_strerror) EACH(easy_cleanup) EACH(slist_append)            \
   EACH(slist_free_all) EACH(url) EACH(url_set) EACH(url_get) EACH(url_strerror)           \
-  EACH(url_cleanup) EACH(free)
+  EACH(url_cleanup) EACH(free) EACH(easy_send) EACH(easy_recv)
 // clang-format on
 
 struct Libcurl {
@@ -55,6 +55,14 @@ class Transfer {
     T value{};
     curl_.easy_getinfo(handle_.get(), info, &value);
     return value;
+  }
+
+  // After a Run with CURLOPT_CONNECT_ONLY. Neither waits.
+  CURLcode SendBytes(std::string_view bytes, size_t& sent) {
+    return curl_.easy_send(handle_.get(), bytes.data(), bytes.size(), &sent);
+  }
+  CURLcode ReceiveBytes(std::span<char> room, size_t& received) {
+    return curl_.easy_recv(handle_.get(), room.data(), room.size(), &received);
   }
 
   // Why Run failed. It names the host only if the options allow that.
