@@ -34,6 +34,7 @@ foreach(folder IN ITEMS
     store
     policy
     connectors
+    graph
     jobs
     hub
     server

@@ -3,6 +3,7 @@
 #include "cli/deploy_commands.h"
 #include "cli/drift.h"
 #include "cli/gate_commands.h"
+#include "cli/graph_commands.h"
 #include "cli/migrate.h"
 #include "cli/pii.h"
 #include "cli/rules.h"
@@ -15,14 +16,16 @@
 namespace weir::cli {
 
 std::vector<Command> AllCommands() {
-  return {
-      InspectCommand(),    ConvertCommand(), CompareCommand(),  MigrateCommand(), RulesCommand(),
-      InitCommand(),       AddCommand(),     ImportCommand(),   ListCommand(),    ShowCommand(),
-      CheckCommand(),      ApproveCommand(), HooksCommand(),    ArchiveCommand(), PiiCommand(),
-      ReportCommand(),     AlertCommand(),   ServeCommand(),    TokenCommand(),   PlanCommand(),
-      DeployCommand(),     DriftCommand(),   ValidateCommand(), KeygenCommand(),  TokenizeCommand(),
-      DetokenizeCommand(),
+  std::vector<Command> commands = {
+      InspectCommand(),  ConvertCommand(), CompareCommand(),  MigrateCommand(),    RulesCommand(),
+      InitCommand(),     AddCommand(),     ImportCommand(),   ListCommand(),       ShowCommand(),
+      CheckCommand(),    ApproveCommand(), HooksCommand(),    ArchiveCommand(),    PiiCommand(),
+      ReportCommand(),   AlertCommand(),   ServeCommand(),    TokenCommand(),      PlanCommand(),
+      DeployCommand(),   DriftCommand(),   LineageCommand(),  ImpactCommand(),     QueryCommand(),
+      ValidateCommand(), KeygenCommand(),  TokenizeCommand(), DetokenizeCommand(),
   };
+  for (Command& command : GraphCommands()) commands.push_back(std::move(command));
+  return commands;
 }
 
 }  // namespace weir::cli

@@ -45,6 +45,7 @@ Result<hub::CheckRequest> CheckRequestOf(const Arguments& arguments) {
     request.change.extent = Extent::kSaved;
     request.options.whole_store = true;
   }
+  request.options.lists_impact = true;
   if (arguments.Has("--all")) request.options.whole_store = true;
   return request;
 }

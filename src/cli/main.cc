@@ -52,8 +52,15 @@ int Run(int argc, char** argv) {
   app.set_version_flag("--version", "weir " WEIR_VERSION);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = AllCommands();
+  std::vector<CLI::App*> parsers;
   for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    // "graph export" is beneath "graph", which comes before it and runs nothing itself.
+    const size_t space = command.name.find(' ');
+    CLI::App* parent =
+        space == std::string::npos ? &app : app.get_subcommand(command.name.substr(0, space));
+    CLI::App* subcommand = parent->add_subcommand(command.name.substr(space + 1), command.summary);
+    if (command.run == nullptr) subcommand->require_subcommand(0, 1);
+    parsers.push_back(subcommand);
     subcommand->footer("Example: " + command.example);
     for (const Option& option : command.options) Declare(option, *subcommand);
   }
@@ -64,10 +71,9 @@ int Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return CouldNotRun(std::string(error.what()) + " (see --help)");
   }
-  for (const Command& command : commands) {
-    if (!app.got_subcommand(command.name)) continue;
-    const Result<Outcome> outcome =
-        command.run(Collect(command, *app.get_subcommand(command.name)));
+  for (size_t i = 0; i < commands.size(); ++i) {
+    if (!parsers[i]->parsed() || commands[i].run == nullptr) continue;
+    const Result<Outcome> outcome = commands[i].run(Collect(commands[i], *parsers[i]));
     if (!outcome) return CouldNotRun(outcome.error().message);
     if (!std::cout.flush()) return CouldNotRun("could not write to standard output");
     return static_cast<int>(*outcome);

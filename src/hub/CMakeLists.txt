@@ -1,4 +1,4 @@
-weir_library(USES compare connectors data/module formats io jobs keys migrate net policy state store)
+weir_library(USES compare connectors data/module formats graph/neo4j io jobs keys migrate net policy state store)
 
 # A use case that takes several files has a folder, which is compiled by itself.
 set_target_properties(weir_hub PROPERTIES UNITY_BUILD_MODE GROUP)

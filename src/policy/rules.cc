@@ -48,6 +48,11 @@ constexpr auto kRules = std::to_array<Row>({
     {kIncompatible, "incompatible", kError, "A new version breaks the subject's mode."},
     {kSourceBroke, "source_broke", kWarning,
      "An imported version breaks the subject's mode; its source has already changed."},
+    {kConsumersBroken, "consumers_broken", kWarning,
+     "A new version removes or changes a field that is used downstream. A policy makes it an "
+     "error."},
+    {kSourceBrokeConsumers, "source_broke_consumers", kWarning,
+     "An imported version has removed or changed a field that is used downstream."},
     {kModeChanged, "mode_changed", kWarning,
      "A subject's mode is changed, which counts only once it is merged."},
     {kContractMisnamed, "contract_misnamed", kError, "A contract's file is not named for its id."},

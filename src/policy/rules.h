@@ -31,6 +31,8 @@ enum class GateRule {
   kIdMismatch,
   kIncompatible,
   kSourceBroke,
+  kConsumersBroken,
+  kSourceBrokeConsumers,
   kModeChanged,
   kContractMisnamed,
   kSubjectNaming,

@@ -37,10 +37,12 @@ Status Serve(ServeOptions options) {
   hub::Alerter alerter(*registry, options.registry.warn);
   AlertOnRefusals(routes, alerter);
   hub::Watcher watcher(*registry, *state, {options.follows_schedules, options.registry.warn});
+  hub::LiveGraph graph(*registry, *state, options.registry.warn);
   Api api{.registry = *registry,
           .alerter = alerter,
           .state = *state,
           .watcher = watcher,
+          .graph = graph,
           .settings = [&] { return settings.Get(); },
           .is_stopping = [&] { return listener->is_stopping(); }};
   std::ranges::move(ApiRoutes(api), std::back_inserter(routes));

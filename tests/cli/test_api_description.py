@@ -88,6 +88,8 @@ def test_the_examples_work_in_their_order(tmp_path):
     failed = {name: reply for name, reply in replies.items() if "error_code" in reply}
     assert failed.pop("approve")["error_code"] == 404
     assert failed.pop("withdrawContract")["result"] == "refused"
+    for name in ("queryGraph", "syncGraph"):  # test_neo4j.py has a Neo4j
+        assert "docker run" in failed.pop(name)["message"]
     assert not failed
     assert replies["allocateId"]["reserved"] == [10002, 10003]
     assert replies["compareSchemas"]["compatibility"] == "FORWARD_COMPATIBLE"

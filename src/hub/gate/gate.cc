@@ -7,6 +7,7 @@
 #include "hub/gate/contracts.h"
 #include "hub/gate/hearing.h"
 #include "hub/gate/ids.h"
+#include "hub/gate/impact.h"
 #include "hub/gate/subjects.h"
 #include "store/layout.h"
 
@@ -103,6 +104,7 @@ Result<Hearing> Hear(const store::Change& change, const GateOptions& options) {
   hearing.ruling.base = change.base_commit;
   hearing.ruling.head = change.saver.empty() ? change.head_commit : "staged";
   WEIR_RETURN_IF_ERROR(JudgeFiles(hearing));
+  WEIR_RETURN_IF_ERROR(JudgeImpact(hearing));
   Tidy(hearing.ruling);
   return hearing;
 }

@@ -37,6 +37,13 @@ struct Pending {
   std::string metadata_file;  // empty for a contract
 };
 
+// The fields that a new version removes, or changes so that their readers break.
+struct LostFields {
+  Place place;
+  bool is_observed = false;  // its source has already made the change
+  std::vector<std::pair<std::string, std::string>> fields;  // each path as it was, and the change
+};
+
 // The weir.yaml that `store` has committed, with its rules and keys checked; without one, no rules.
 Result<Governance> ReadGovernance(const store::Store& store);
 
@@ -79,6 +86,7 @@ class Hearing {
   const std::shared_ptr<const Governance> governance;
   policy::Ruling ruling;
   std::vector<Pending> pending;
+  std::vector<LostFields> lost;
   // The id of each version that has come up, by its full name; 0 if it is objected to instead.
   std::map<std::string, int> ids;
   std::set<std::string> clashing;  // the change's versions whose numbers the base has

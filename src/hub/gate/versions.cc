@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compare/documents.h"
 #include "hub/gate/ids.h"
+#include "hub/gate/impact.h"
 #include "hub/gate/metadata.h"
 #include "hub/stored_imports.h"
 #include "store/layout.h"
@@ -89,6 +90,7 @@ Status Versions::JudgeNew(int number, const std::vector<int>& history,
   const Mode mode = ParseMode((released ? *released : subject_).mode).value_or(Mode::kBackward);
   WEIR_ASSIGN_OR_RETURN(const bool observed, IsObserved(*parsed, released));
   WEIR_RETURN_IF_ERROR(JudgeFit(*parsed, history, mode, observed ? kSourceBroke : kIncompatible));
+  if (released && previous != nullptr) NoteLostFields(hearing_, *previous, *parsed, observed);
   return hearing_.NeedsApproval(place) ? JudgeApprovals(version, metadata) : Status();
 }
 

@@ -1,10 +1,11 @@
-// A pull request's comment: the findings, then each change as a diff.
+// A pull request's comment: the findings, what they break downstream, then each change as a diff.
 #include "base/markdown.h"
 
 #include <algorithm>
 
 #include "base/encodings.h"
 #include "base/result.h"
+#include "base/text.h"
 #include "policy/report/renderers.h"
 #include "policy/report/wording.h"
 
@@ -44,6 +45,32 @@ std::string Findings(const Ruling& ruling, size_t room) {
   }
   if (left > 0) list += Format("\n{} not shown.\n", Counted(left, "more finding"));
   return list.empty() ? "" : "\n" + list;
+}
+
+std::string ConsumerRow(const Breakage& breakage, const Breakage::Consumer& consumer) {
+  return Format("| {} | {} {} | {} | {} | {} |\n",
+                Code(Topic({.subject = breakage.subject, .field = breakage.field})),
+                Prose(consumer.kind), Code(consumer.name), Code(Join(consumer.columns, ", ")),
+                Code(consumer.owner), consumer.is_certain ? "yes" : "possibly");
+}
+
+std::string Consumers(const Ruling& ruling, size_t room) {
+  if (ruling.breakages.empty()) return "";
+  std::string table =
+      "\n#### Downstream\n\n| Field | Consumer | Columns | Owner | Affected |\n"
+      "| --- | --- | --- | --- | --- |\n";
+  size_t left = 0;
+  for (const Breakage& breakage : ruling.breakages) {
+    for (const Breakage::Consumer& consumer : breakage.consumers) {
+      const std::string row = left == 0 ? ConsumerRow(breakage, consumer) : "";
+      if (left == 0 && table.size() + row.size() <= room) {
+        table += row;
+      } else {
+        ++left;
+      }
+    }
+  }
+  return table + (left == 0 ? "" : Format("\n{} not shown.\n", Counted(left, "more consumer")));
 }
 
 // With as many whole lines of the diff as `diff_bytes` hold.
@@ -91,8 +118,9 @@ std::string Changes(const Ruling& ruling, size_t room) {
 }  // namespace
 
 std::string RenderMarkdown(const Ruling& ruling) {
-  const std::string findings =
-      Findings(ruling, ruling.proposals.empty() ? kCommentBytes : kCommentBytes * 2 / 3);
+  const size_t room = ruling.proposals.empty() ? kCommentBytes : kCommentBytes * 2 / 3;
+  const std::string consumers = Consumers(ruling, room / 2);
+  const std::string findings = Findings(ruling, room - consumers.size()) + consumers;
   return Format("### Weir\n\n{}\n{}{}", Conclusion(ruling), findings,
                 Changes(ruling, kCommentBytes - std::min(kCommentBytes, findings.size())));
 }

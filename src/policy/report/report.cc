@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/encodings.h"
+#include "base/text.h"
 #include "base/yaml.h"
 #include "policy/report/renderers.h"
 #include "policy/report/wording.h"
@@ -33,8 +34,28 @@ Ruling InUtf8(Ruling ruling) {
   for (Objection& each : ruling.objections) {
     mend(each.rule, each.file, each.subject, each.field, each.message, each.exemption);
   }
+  for (Breakage& each : ruling.breakages) {
+    mend(each.subject, each.field);
+    for (Breakage::Consumer& consumer : each.consumers) mend(consumer.name, consumer.owner);
+  }
   for (RuleSummary& each : ruling.rules) mend(each.id, each.summary);
   return ruling;
+}
+
+std::string ConsumerLines(const Breakage& breakage) {
+  std::string lines = Format(
+      "\nDownstream of {} ({}):\n",
+      WithoutControls(Topic(
+          {.subject = breakage.subject, .version = breakage.version, .field = breakage.field})),
+      WithoutControls(breakage.change));
+  for (const auto& [kind, name, owner, columns, is_certain] : breakage.consumers) {
+    lines +=
+        WithoutControls(Format("  {} {}{}{}  ({}{})", kind, name, columns.empty() ? "" : ": ",
+                               Join(columns, ", "), owner.empty() ? "no owner" : "owner " + owner,
+                               is_certain ? "" : ", possibly")) +
+        '\n';
+  }
+  return lines;
 }
 
 }  // namespace
@@ -54,6 +75,8 @@ std::string Render(const Ruling& ruling, std::string_view format) {
 std::string RenderText(const Ruling& ruling) {
   std::string text;
   for (const Objection& objection : ruling.objections) text += PlainLines(objection);
+  for (const Breakage& breakage : ruling.breakages) text += ConsumerLines(breakage);
+  if (!ruling.breakages.empty()) text += '\n';
   return text + Conclusion(ruling) + "\n";
 }
 

@@ -20,6 +20,22 @@ Json ProposalAsJson(const Proposal& proposal) {
                        {"diff", MendUtf8(proposal.diff)}});
 }
 
+Json BreakageAsJson(const Breakage& breakage) {
+  Json consumers = Json::Array();
+  for (const auto& [kind, name, owner, columns, is_certain] : breakage.consumers) {
+    consumers.Push(Json::Object({{"label", kind},
+                                 {"name", MendUtf8(name)},
+                                 {"owner", OrNull(owner)},
+                                 {"columns", StringList(columns)},
+                                 {"certain", is_certain}}));
+  }
+  return Json::Object({{"subject", OrNull(breakage.subject)},
+                       {"version", OrNull(breakage.version)},
+                       {"field", OrNull(breakage.field)},
+                       {"change", breakage.change},
+                       {"consumers", std::move(consumers)}});
+}
+
 Status Read(const Json& entry, std::string_view key, std::string& text) {
   const Json& value = entry[key];
   if (!value.is_null() && !value.is_string()) {
@@ -71,6 +87,24 @@ Status ReadEntry(const Json& entry, RuleSummary& rule) {
   return Read(entry, "summary", rule.summary);
 }
 
+Status ReadEntry(const Json& entry, Breakage::Consumer& consumer) {
+  consumer.columns = TextsOf(entry["columns"]);
+  consumer.is_certain = entry["certain"].AsBool().value_or(true);
+  WEIR_RETURN_IF_ERROR(Read(entry, "label", consumer.kind));
+  WEIR_RETURN_IF_ERROR(Read(entry, "name", consumer.name));
+  return Read(entry, "owner", consumer.owner);
+}
+
+Status ReadEntry(const Json& entry, Breakage& breakage) {
+  for (const Json& consumer : entry["consumers"].items()) {
+    WEIR_RETURN_IF_ERROR(ReadEntry(consumer, breakage.consumers.emplace_back()));
+  }
+  WEIR_RETURN_IF_ERROR(Read(entry, "subject", breakage.subject));
+  WEIR_RETURN_IF_ERROR(Read(entry, "version", breakage.version));
+  WEIR_RETURN_IF_ERROR(Read(entry, "field", breakage.field));
+  return Read(entry, "change", breakage.change);
+}
+
 template <typename T>
 Status ReadList(const Json& report, std::string_view key, std::vector<T>& entries) {
   const Json& list = report[key];
@@ -111,6 +145,7 @@ Json RulingAsJson(const Ruling& ruling) {
   };
   add_list("findings", ruling.objections, ObjectionAsJson);
   add_list("proposals", ruling.proposals, ProposalAsJson);
+  add_list("impact", ruling.breakages, BreakageAsJson);
   add_list("rules", ruling.rules, [](const RuleSummary& rule) {
     return Json::Object({{"id", rule.id}, {"summary", rule.summary}});
   });
@@ -132,6 +167,7 @@ Result<Ruling> ParseRuling(const Json& report) {
   WEIR_RETURN_IF_ERROR(Read(report, "head", ruling.head));
   WEIR_RETURN_IF_ERROR(ReadList(report, "findings", ruling.objections));
   WEIR_RETURN_IF_ERROR(ReadList(report, "proposals", ruling.proposals));
+  WEIR_RETURN_IF_ERROR(ReadList(report, "impact", ruling.breakages));
   WEIR_RETURN_IF_ERROR(ReadList(report, "rules", ruling.rules));
   return ruling;
 }

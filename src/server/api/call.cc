@@ -42,7 +42,7 @@ Result<Config> Call::ReleasedConfig() const {
 
 Result<Response> Call::ReadingOthers(const std::function<Result<Response>()>& work) const {
   if (!api.readers_of_others.try_acquire()) {
-    return ErrorResponse(429, "regions or sources are being read for other callers; try again");
+    return ErrorResponse(429, "other servers are being read for other callers; try again");
   }
   auto release = [](auto* readers) { readers->release(); };
   const std::unique_ptr<std::counting_semaphore<>, decltype(release)> turn(&api.readers_of_others);

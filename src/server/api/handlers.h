@@ -54,6 +54,19 @@ Result<Response> TestRegistry(const Call& call);
 Result<Response> Deploy(const Call& call);
 Result<Response> SyncStatus(const Call& call);
 
+Result<Response> GraphSummary(const Call& call);
+Result<Response> GraphNodes(const Call& call);
+Result<Response> GraphNode(const Call& call);
+Result<Response> GraphLineage(const Call& call);
+Result<Response> GraphDownstream(const Call& call);
+Result<Response> GraphFeeds(const Call& call);
+Result<Response> GraphPath(const Call& call);
+Result<Response> GraphPii(const Call& call);
+Result<Response> GraphUnused(const Call& call);
+Result<Response> GraphDrift(const Call& call);
+Result<Response> QueryGraph(const Call& call);
+Result<Response> SyncGraph(const Call& call);
+
 Result<Response> ListSourceTypes(const Call& call);
 Result<Response> ListSources(const Call& call);
 Result<Response> DefineSource(const Call& call);

@@ -606,6 +606,378 @@ paths:
               example: {inSync: true, regions: [*region]}
         default: *error
 
+  /graph/summary:
+    get:
+      operationId: graphSummary
+      summary: How many nodes and edges the graph has, what is amiss in it, and how its mirror is
+      description: >-
+        Each reply about the graph has the `commit` that it was built from, and is `stale` while a
+        newer one is not ready. Until the first is, the status is 503.
+      x-role: viewer
+      responses:
+        "200":
+          description: The counts
+          content:
+            application/json:
+              schema:
+                allOf: [&graphAge {$ref: "#/components/schemas/GraphAge"}]
+                required: [nodes, edges, pii, driftingLinks, warnings, error, neo4j]
+                properties:
+                  nodes: &graphCounts {type: object, additionalProperties: {type: integer}}
+                  edges: *graphCounts
+                  pii:
+                    type: object
+                    required: [schemas, untokenized, untagged]
+                    additionalProperties: {type: integer}
+                  driftingLinks: {type: integer}
+                  warnings: {type: array, items: {type: string}}
+                  error: {type: [string, "null"], description: Why a newer graph cannot be built}
+                  neo4j: {$ref: "#/components/schemas/GraphMirror"}
+              example:
+                nodes: {Schema: 1, KafkaTopic: 1, Field: 1}
+                edges: {DEPLOYED_TO: 1, HAS_FIELD: 1}
+                pii: {schemas: 0, untokenized: 0, untagged: 0}
+                driftingLinks: 0
+                warnings: []
+                error: null
+                neo4j: null
+                <<: &graphAgeExample {commit: 9daee777, stale: false}
+        default: *error
+
+  /graph/nodes:
+    get:
+      operationId: graphNodes
+      summary: Nodes by a part of their name, without superseded versions
+      x-role: viewer
+      parameters:
+        - {name: q, in: query, description: In any letter case, schema: {type: string}, example: orders}
+        - name: label
+          in: query
+          description: By default any but Field
+          schema: {$ref: "#/components/schemas/GraphLabel"}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100}}
+      responses:
+        "200":
+          description: The first that match, and how many do
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [total, nodes]
+                properties:
+                  total: {type: integer}
+                  nodes: {type: array, items: &graphBrief {$ref: "#/components/schemas/GraphBrief"}}
+              example:
+                <<: *graphAgeExample
+                total: 1
+                nodes:
+                  - &ordersTopic {id: "topic:default:orders", label: KafkaTopic, name: orders, owner: sales}
+        default: *error
+
+  /graph/node:
+    get:
+      operationId: graphNode
+      summary: One node, with its properties and its fields
+      x-role: viewer
+      parameters:
+        - name: id
+          in: query
+          required: true
+          description: A node's id, or a name as for /graph/lineage
+          schema: {type: string}
+          example: topic:default:orders
+      responses:
+        "200":
+          description: The node
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge, &graphNode {$ref: "#/components/schemas/GraphNode"}]
+                required: [fields]
+                properties:
+                  fields: {type: array, items: *graphNode}
+              example: {<<: [*graphAgeExample, *ordersTopic], properties: {cluster: default}, fields: []}
+        default: *error
+
+  /graph/lineage:
+    get:
+      operationId: graphLineage
+      summary: Where the data of a node, or of one of its fields, comes from and goes
+      x-role: viewer
+      parameters:
+        - &graphSubject
+          name: subject
+          in: query
+          description: "[:.context:]subject[@version], or the name of a table, topic, job or application"
+          schema: {type: string}
+          example: orders-value
+        - &graphStart {name: node, in: query, description: An id in place of the subject, schema: {type: string}}
+        - &graphField
+          name: field
+          in: query
+          description: A path; only this field and those in it are followed
+          schema: {type: string}
+        - &graphDepth {name: depth, in: query, description: By default any, schema: {type: integer, minimum: 0}}
+        - &graphColumns {name: columns, in: query, description: With Field nodes, schema: {type: boolean, default: false}}
+        - &graphDiagram {name: diagram, in: query, description: Also as a diagram's text, schema: {enum: [mermaid, dot]}}
+        - {name: direction, in: query, schema: {enum: [both, upstream, downstream], default: both}}
+        - name: limit
+          in: query
+          description: Of nodes in each direction
+          schema: {type: integer, minimum: 0, default: 1000}
+      responses: &graphView
+        "200":
+          description: The nodes, and each edge among them that data flows over
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GraphView"}
+              example:
+                <<: *graphAgeExample
+                nodes: [{<<: *ordersTopic, properties: {}, depth: 0, more: {upstream: 1, downstream: 0}}]
+                edges: []
+                truncated: false
+        default: *error
+
+  /graph/downstream:
+    get:
+      operationId: graphDownstream
+      summary: What a change to a node, or to one of its fields, would reach
+      x-role: viewer
+      parameters:
+        - *graphSubject
+        - *graphStart
+        - *graphField
+        - *graphDepth
+        - *graphColumns
+        - *graphDiagram
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100000}}
+      responses:
+        "200":
+          description: Each node comes after the one that it was reached from
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [start, impacted, counts, truncated]
+                properties:
+                  start: {type: array, items: {type: string}}
+                  impacted:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [depth, via, certain]
+                      properties:
+                        depth: {type: integer}
+                        via: {type: string, description: The id of the node before it}
+                        certain:
+                          type: boolean
+                          description: False from a consumer on that does not say which fields it reads
+                        columns: {type: array, items: {type: string}, description: Its own that are reached}
+                  counts: *graphCounts
+                  truncated: {type: boolean}
+                  diagram: {type: string}
+              example:
+                <<: *graphAgeExample
+                start: ["schema:default:orders-value@1"]
+                impacted: [{<<: *ordersTopic, depth: 1, via: "schema:default:orders-value@1", certain: true}]
+                counts: {KafkaTopic: 1}
+                truncated: false
+        default: *error
+
+  /graph/feeds:
+    get:
+      operationId: graphFeeds
+      summary: The tables that feed a topic, directly or not
+      x-role: viewer
+      parameters:
+        - {name: topic, in: query, required: true, schema: {type: string}, example: orders}
+        - *graphDiagram
+      responses:
+        "200":
+          description: The tables
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [start, tables]
+                properties:
+                  start: {type: array, items: {type: string}}
+                  tables:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [depth, via]
+                      properties: {depth: {type: integer}, via: {type: string}}
+                  diagram: {type: string}
+              example: {<<: *graphAgeExample, start: ["topic:default:orders"], tables: []}
+        default: *error
+
+  /graph/path:
+    get:
+      operationId: graphPath
+      summary: A shortest way that data takes, with its nodes in order; none if there is no way
+      x-role: viewer
+      parameters:
+        - {name: from, in: query, required: true, schema: {type: string}, example: orders-value}
+        - {name: to, in: query, required: true, schema: {type: string}, example: orders}
+        - *graphDiagram
+      responses: *graphView
+
+  /graph/pii:
+    get:
+      operationId: graphPii
+      summary: The schemas with personal data, and where it flows untokenized or untagged
+      x-role: viewer
+      responses:
+        "200":
+          description: What is known, and the consumers beyond which nothing is
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [schemas, exposures, untraced]
+                properties:
+                  schemas:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [fields]
+                      properties:
+                        fields:
+                          type: array
+                          items:
+                            type: object
+                            required: [name, tagged, protected]
+                            properties: {name: {type: string}, tagged: {type: boolean}, protected: {type: boolean}}
+                  exposures:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [origin, untokenized, untagged]
+                      properties: {origin: *graphBrief, untokenized: {type: boolean}, untagged: {type: boolean}}
+                  untraced:
+                    type: array
+                    items: {allOf: [*graphBrief], required: [reads], properties: {reads: *graphBrief}}
+              example: {<<: *graphAgeExample, schemas: [], exposures: [], untraced: []}
+        default: *error
+
+  /graph/unused:
+    get:
+      operationId: graphUnused
+      summary: The schemas whose last use is long ago, and apart from them those never observed
+      x-role: viewer
+      parameters:
+        - {name: days, in: query, schema: {type: integer, minimum: 0, default: 90}}
+      responses:
+        "200":
+          description: The longest unused first
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [days, unused, unobserved]
+                properties:
+                  days: {type: integer}
+                  unused:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [subject, context, lastUsedAt, idleDays]
+                      properties:
+                        subject: {type: string}
+                        context: {type: string}
+                        lastUsedAt: {type: string}
+                        idleDays: {type: integer}
+                  unobserved:
+                    type: array
+                    items:
+                      allOf: [*graphBrief]
+                      required: [subject, context]
+                      properties: {subject: {type: string}, context: {type: string}}
+              example: {<<: *graphAgeExample, days: 90, unused: [], unobserved: []}
+        default: *error
+
+  /graph/drift:
+    get:
+      operationId: graphDrift
+      summary: The linked schemas whose shapes differ, as the store has them
+      x-role: viewer
+      responses:
+        "200":
+          description: Those that drift, those that cannot be compared, and how many are in sync
+          content:
+            application/json:
+              schema:
+                allOf: [*graphAge]
+                required: [drifted, unknown, inSync]
+                properties:
+                  drifted: &graphLinks {type: array, items: {$ref: "#/components/schemas/Drift"}}
+                  unknown: *graphLinks
+                  inSync: {type: integer}
+              example: {<<: *graphAgeExample, drifted: [], unknown: [], inSync: 3}
+        default: *error
+
+  /graph/query:
+    post:
+      operationId: queryGraph
+      summary: Run Cypher on the mirror in Neo4j, read-only and within limits of time and rows
+      x-role: viewer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [query]
+              properties:
+                query: {type: string}
+                parameters: {type: object}
+            example:
+              query: "MATCH (s:Schema {subject: $subject}) RETURN s.version"
+              parameters: {subject: orders-value}
+      responses:
+        "200":
+          description: The rows. 422 if it is refused or too slow, and 502 if Neo4j fails
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [columns, rows, truncated]
+                properties:
+                  columns: {type: array, items: {type: string}}
+                  rows: {type: array, items: {type: array}}
+                  truncated: {type: boolean}
+              example: {columns: [s.version], rows: [[1]], truncated: false}
+        default: *error
+
+  /graph/sync:
+    post:
+      operationId: syncGraph
+      summary: Have the mirror in Neo4j brought up to date now
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                rebuild: {type: boolean, default: false, description: Write every node and edge}
+            example: {rebuild: true}
+      responses:
+        "202":
+          description: It has been asked for; /graph/summary tells when it is done
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [neo4j]
+                properties:
+                  neo4j: {$ref: "#/components/schemas/GraphMirror"}
+              example:
+                neo4j: {pending: true, commit: null, syncedAt: null, error: null, last: null}
+        default: *error
+
   /source-types:
     get:
       operationId: listSourceTypes
@@ -1365,6 +1737,69 @@ components:
         commit: *textOrNull
         branch: *textOrNull
         ruling: {$ref: "#/components/schemas/Ruling"}
+    GraphAge:
+      type: object
+      required: [commit, stale]
+      properties:
+        commit: {type: [string, "null"]}
+        stale: {type: boolean}
+    GraphLabel:
+      enum: [Schema, Table, KafkaTopic, Transformation, Api, Application, Region, Field]
+    GraphBrief:
+      type: object
+      required: [id, label, name, owner]
+      properties:
+        id: {type: string}
+        label: {$ref: "#/components/schemas/GraphLabel"}
+        name: {type: string, description: A field's is its path}
+        owner: {type: [string, "null"]}
+        holder: {type: string, description: The id of a field's schema or dataset}
+        holderName: {type: string}
+    GraphNode:
+      allOf: [*graphBrief]
+      required: [properties]
+      properties:
+        properties: {type: object, description: As Neo4j has them}
+    GraphView:
+      allOf: [*graphAge]
+      required: [nodes, edges, truncated]
+      properties:
+        nodes:
+          type: array
+          items:
+            allOf: [*graphNode]
+            required: [depth, more]
+            properties:
+              depth: {type: integer, description: Negative upstream}
+              more:
+                type: object
+                description: How many of its neighbours are not among the nodes
+                required: [upstream, downstream]
+                properties: {upstream: {type: integer}, downstream: {type: integer}}
+        edges:
+          type: array
+          items:
+            type: object
+            description: Data goes from source to target, whichever way its type reads
+            required: [source, target, type, assumed]
+            properties:
+              source: {type: string}
+              target: {type: string}
+              type: {type: string}
+              assumed: {type: boolean, description: Nothing says which fields pass}
+              carries: {enum: [values, masked, tokens, nothing]}
+        truncated: {type: boolean}
+        diagram: {type: string}
+    GraphMirror:
+      type: [object, "null"]
+      description: Null without Neo4j
+      required: [pending, commit, syncedAt, error, last]
+      properties:
+        pending: {type: boolean}
+        commit: {type: [string, "null"]}
+        syncedAt: {type: [string, "null"]}
+        error: {type: [string, "null"]}
+        last: {type: [object, "null"], additionalProperties: {type: integer}}
     Ruling:
       description: The report of weir check
       type: object

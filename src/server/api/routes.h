@@ -6,6 +6,7 @@
 #include <semaphore>
 #include <vector>
 
+#include "hub/graph/live_graph.h"
 #include "hub/registry/registry.h"
 #include "hub/service/alerter.h"
 #include "hub/watch/watcher.h"
@@ -20,6 +21,7 @@ struct Api {
   hub::Alerter& alerter;
   state::Database& state;
   hub::Watcher& watcher;
+  hub::LiveGraph& graph;
   std::function<ServerSettings()> settings;
   std::function<bool()> is_stopping;
 

@@ -1,0 +1,2 @@
+weir_library(USES base)
+add_subdirectory(neo4j)

@@ -1,0 +1,1 @@
+weir_library(USES config connectors/common graph net store)
