@@ -61,7 +61,8 @@ def free_port():
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(*more_settings, files=None):
+    """`files` are copied into its data folder, by the names that they get there."""
     folder = Path(tempfile.mkdtemp(prefix="weir-postgres-"))
     port, password = str(free_port()), secrets.token_hex()
     (folder / "password").write_text(password)
@@ -75,8 +76,13 @@ def postgres_server():
     options = {"cwd": folder, "env": env, "stdout": subprocess.DEVNULL, **user}
     initdb = "-D db -U weir -A scram-sha-256 --pwfile=password -E UTF8 --no-locale --no-sync"
     settings = ["-h", "127.0.0.1", "-p", port, "-k", "", "-c", "fsync=off"]
+    settings += [f"--{setting}" for setting in more_settings]
     try:
         subprocess.run([BIN / "initdb", *initdb.split()], check=True, **options)
+        for name, file in (files or {}).items():
+            copy = shutil.copy(file, folder / "db" / name)
+            copy.chmod(0o600)
+            os.chown(copy, folder.stat().st_uid, -1)
         with (
             (folder / "log").open("w") as log,
             subprocess.Popen(
