@@ -20,9 +20,9 @@ WORK = ROOT / "build/bench/discover"
 SCHEMAS = 10
 TABLE = """
 CREATE TABLE s{schema}.t{number} (
-    id bigint PRIMARY KEY, customer_id bigint NOT NULL, email varchar(120), status text DEFAULT 'new',
-    amount numeric(12,2), quantity integer NOT NULL, is_gift boolean, tags text[],
-    created_at timestamptz NOT NULL, note_{number} text);
+    id bigint PRIMARY KEY, customer_id bigint NOT NULL, email varchar(120),
+    status text DEFAULT 'new', amount numeric(12,2), quantity integer NOT NULL, is_gift boolean,
+    tags text[], created_at timestamptz NOT NULL, note_{number} text);
 COMMENT ON TABLE s{schema}.t{number} IS 'Table {number}';
 COMMENT ON COLUMN s{schema}.t{number}.email IS 'Where receipts go';
 """

@@ -56,6 +56,12 @@ class Store:
             check=True,
         ).stdout
 
+    def describe(self, folder, **keys):
+        """Commits keys to a subject's subject.json, as a person would."""
+        file = self.root / folder / "subject.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | keys, indent=2))
+        self.git("commit", "-qm", "Describe a subject", file)
+
     def commits(self):
         return int(self.git("rev-list", "--count", "HEAD"))
 

@@ -179,9 +179,7 @@ std::string StoredText(const connectors::SourceObject& object) {
 }
 
 Result<Document> ParseObject(const connectors::SourceObject& object, Importer* importer) {
-  return ReadSchema(
-      StoredText(object),
-      {.format = object.format, .file_name = object.name.back(), .importer = importer});
+  return ReadSchema(StoredText(object), {.format = object.format, .importer = importer});
 }
 
 }  // namespace weir::hub

@@ -11,6 +11,10 @@ namespace {
 // "string" for "string(80)".
 std::string_view TypeWord(std::string_view type) { return type.substr(0, type.find('(')); }
 
+int Fineness(std::string_view time) {
+  return time.contains("millis") ? 0 : (time.contains("nanos") ? 2 : 1);
+}
+
 // Snowflake has no integers but NUMBER(p,0).
 bool HoldsInteger(std::string_view decimal, std::string_view integer) {
   constexpr auto kDigits = std::to_array<std::pair<std::string_view, int>>(
@@ -29,6 +33,9 @@ bool IsOtherSpelling(const FieldDiff& field, const Document& expected, const Doc
   const bool is_text = TypeWord(wanted) == "string" || TypeWord(wanted) == "binary";
   if (is_text && TypeWord(wanted) == TypeWord(found)) {
     return !wanted.contains('(') || !found.contains('(');  // only one side can state a length
+  }
+  if (wanted.starts_with("time") && TypeWord(wanted) == TypeWord(found)) {
+    return Fineness(found) >= Fineness(wanted);
   }
   if (actual.schema.format == "sql:snowflake") return HoldsInteger(found, wanted);
   // The other way round, a long is the most that such a column is ever given.

@@ -125,10 +125,7 @@ class Connected:
         return json.loads(latest.read_text()) | json.loads((folder / "subject.json").read_text())
 
     def edit(self, table, **keys):
-        """Commits keys to subject.json, as a person would."""
-        file = self.folder(table) / "subject.json"
-        file.write_text(json.dumps(json.loads(file.read_text()) | keys, indent=2))
-        self.store.git("commit", "-qam", "Describe a table")
+        self.store.describe(self.folder(table), **keys)
 
     def fields(self, table):
         schemas = self.json("inspect", self.platform.subject(table))["schemas"]
