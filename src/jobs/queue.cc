@@ -71,7 +71,8 @@ Status JobQueue::AddIfDue(const JobOrder& order, const Cron& cron, int64_t now_s
   WEIR_ASSIGN_OR_RETURN(const std::optional<int64_t> last, last_time());
   if (last && cron.Next(*last) > now_seconds) return {};
   return state_.Transaction([&]() -> Status {
-    if (last_time() != last) return {};  // another process was quicker
+    WEIR_ASSIGN_OR_RETURN(const std::optional<int64_t> still, last_time());
+    if (still != last) return {};  // another process was quicker
     WEIR_RETURN_IF_ERROR(state_.Run("INSERT OR REPLACE INTO schedules VALUES (?, ?, ?)",
                                     {order.source, ModeOf(order), now_seconds * 1000}));
     if (last) WEIR_RETURN_IF_ERROR(Add(order));

@@ -5,7 +5,7 @@ import yaml
 
 from support.sources.base import Table
 from support.sources.postgresql import Postgres
-from support.sources.unity import OpenSourceUnity
+from support.sources.unity import UnityOpenSource
 from support.sources.wire import HttpMock
 from support.watch import Watching, configure
 
@@ -81,7 +81,7 @@ def test_it_connects_only_where_it_may_and_lends_no_credential(store, db):
 
 
 def test_the_unity_catalog_routes(store, platform_server, tmp_path):
-    unity = OpenSourceUnity(platform_server(OpenSourceUnity), tmp_path)
+    unity = UnityOpenSource(platform_server(UnityOpenSource), tmp_path)
     catalog, schema = unity.namespace.split(".")
     for name in ("a", "b", "c", "hidden"):
         unity.put(Table(name))
