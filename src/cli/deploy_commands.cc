@@ -13,6 +13,7 @@ namespace {
 
 using hub::RegionReport;
 using hub::SyncState;
+using hub::TargetStatus;
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -68,6 +69,18 @@ std::string Describe(const RegionReport& region) {
               : "");
 }
 
+std::string Describe(const TargetStatus& target) {
+  const bool is_fine = target.state == TargetStatus::State::kInSync;
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& change : target.changes) rows.push_back({"", change});
+  for (const std::string& note : target.notes) rows.push_back({"", note});
+  const std::string headline =
+      Format("{} {}: {} (from {}@{})", Spaced(KindName(target.kind)), target.name,
+             is_fine && target.deployed ? "deployed" : Spaced(StateName(target.state)),
+             target.subject, target.version);
+  return Table({{headline}}) + Table(rows) + target.ddl;
+}
+
 void Present(const Arguments& arguments, const hub::Release& release) {
   constexpr size_t kShortId = 10;
   const std::optional<std::string> record = release.record.value_or(std::nullopt);
@@ -76,6 +89,7 @@ void Present(const Arguments& arguments, const hub::Release& release) {
     Json report = ReportAsJson(release.report);
     report.Add("releasedCommit", release.commit);
     report.Add("commit", record ? Json(*record) : Json());
+    report.Add("targetCommits", StringList(release.target_commits));
     PrintReport(arguments, report);
     return;
   }
@@ -87,6 +101,10 @@ void Present(const Arguments& arguments, const hub::Release& release) {
     Warn(Format("the deployment rule '{}' matches no subject", pattern));
   }
   Print(Format("From {} at {}\n", release.revision, release.commit.substr(0, kShortId)));
+  for (const TargetStatus& target : release.report.targets) Print(Describe(target));
+  for (const std::string& commit : release.target_commits) {
+    Print(Format("Recorded that in commit {}\n", commit.substr(0, kShortId)));
+  }
   for (const RegionReport& region : release.report.regions) Print(Describe(region));
   if (record)
     Print(Format("Recorded the regions' ids in commit {}\n", record->substr(0, kShortId)));
@@ -100,7 +118,8 @@ Result<Outcome> Run(const Arguments& arguments, bool dry_run) {
                           .branch = arguments.Value("--branch"),
                           .options = {.regions = arguments.Values("--region"),
                                       .dry_run = dry_run,
-                                      .interrupted = [] { return interrupted != 0; }}}));
+                                      .interrupted = [] { return interrupted != 0; },
+                                      .drop_columns = arguments.Values("--drop-column")}}));
   Present(arguments, release);
 
   std::vector<std::string> errors;
@@ -109,6 +128,11 @@ Result<Outcome> Run(const Arguments& arguments, bool dry_run) {
   for (const RegionReport& region : release.report.regions) {
     if (!region.error.empty()) errors.push_back(Format("{}: {}", region.name, region.error));
     has_findings |= region.Count(SyncState::kMissing) + region.Count(SyncState::kConflict) > 0;
+  }
+  for (const TargetStatus& target : release.report.targets) {
+    has_findings |= target.is_behind();
+    if (target.state != TargetStatus::State::kFailed) continue;
+    errors.push_back(Format("{}: {}", target.name, target.notes.back()));
   }
   if (!release.record) {
     errors.push_back("the regions' ids are not recorded yet: " + release.record.error().message);
@@ -123,26 +147,32 @@ Option RegionOption() {
           .kind = Option::Kind::kRepeated};
 }
 
+Option DropColumnOption() {
+  return {.name = "--drop-column",
+          .help = "Let an Iceberg table lose this column: TABLE.COLUMN; may be repeated",
+          .kind = Option::Kind::kRepeated};
+}
+
 }  // namespace
 
 Command PlanCommand() {
   return {.name = "plan",
-          .summary = "Show how each region's registry differs from the main branch",
+          .summary = "Show how registries and tables differ from the main branch",
           .example = "weir plan --region eu",
-          .options = {RegionOption(), StoreOption(), FormatOption()},
+          .options = {RegionOption(), DropColumnOption(), StoreOption(), FormatOption()},
           .run = [](const Arguments& arguments) { return Run(arguments, true); }};
 }
 
 Command DeployCommand() {
   return {
       .name = "deploy",
-      .summary = "Register in each region what it lacks of the main branch",
+      .summary = "Give registries and tables what they lack of the main branch",
       .example = "weir deploy --region eu",
       .options =
           {RegionOption(),
+           DropColumnOption(),
            {.name = "--dry-run", .help = "The same as 'weir plan'", .kind = Option::Kind::kFlag},
-           {.name = "--branch",
-            .help = "Record the ids that registries chose on this branch, and not the current one"},
+           {.name = "--branch", .help = "Make its commits on this branch, and not the current one"},
            StoreOption(),
            FormatOption()},
       .run = [](const Arguments& arguments) { return Run(arguments, arguments.Has("--dry-run")); }};

@@ -81,6 +81,7 @@ Migration Alter(const Tables& tables, bool allow_data_loss) {
   Migration rest = std::move(body).Finish();
   migration.text = Format("-- Dialect: {}\n\n{}{}{}", sql::DialectName(tables.dialect),
                           migration.text, rest.text, is_empty ? "-- No statement to run.\n" : "");
+  migration.is_empty = is_empty;
   std::ranges::move(rest.warnings, std::back_inserter(migration.warnings));
   return migration;
 }

@@ -22,6 +22,7 @@ struct Options {
 struct Migration {
   std::string text;
   std::vector<Finding> warnings;  // each is also a comment in the text
+  bool is_empty = false;          // of statements that alter, even commented ones
 };
 
 // The dialect of the table that is altered or read.

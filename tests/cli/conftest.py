@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from support.sources.iceberg_rest import IcebergRest
 from support.store import Store
 from support.validate import Folder
 
@@ -39,3 +40,11 @@ def platform_server():
             return started[start]
 
         yield shared
+
+
+@pytest.fixture
+def lake(platform_server, tmp_path):
+    """An empty namespace in an Iceberg REST catalog."""
+    platform = IcebergRest(platform_server(IcebergRest), tmp_path)
+    yield platform
+    platform.close()

@@ -5,16 +5,9 @@ from urllib.parse import quote
 import pytest
 
 from support.sources.base import Column, Connected, Table
-from support.sources.iceberg_rest import IcebergRest, error, schema_of
+from support.sources.iceberg_rest import error, schema_of
 
 ID = Column("id", "long", required=True)
-
-
-@pytest.fixture
-def lake(platform_server, tmp_path):
-    platform = IcebergRest(platform_server(IcebergRest), tmp_path)
-    yield platform
-    platform.close()
 
 
 def create_view(lake, name):

@@ -1,1 +1,1 @@
-weir_library(USES connectors/common)
+weir_library(USES compare connectors/common)

@@ -90,6 +90,13 @@ class Deployment {
 
 }  // namespace
 
+Status CheckDeployment(const store::Store& store, const Config& config,
+                       const DeployOptions& options) {
+  WEIR_RETURN_IF_ERROR(ChooseRegions(config.deployment, options.regions));
+  WEIR_RETURN_IF_ERROR(TakeInventory(store, config.deployment.rules));
+  return {};
+}
+
 Result<DeployReport> Deploy(const store::Store& store, const Config& config,
                             const DeployOptions& options) {
   WEIR_ASSIGN_OR_RETURN(const auto regions, ChooseRegions(config.deployment, options.regions));

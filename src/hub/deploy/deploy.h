@@ -18,6 +18,7 @@ struct DeployOptions {
   std::string variable_prefix;       // that every `${NAME}` in a region's settings must have
   // Asked between requests. Once it says yes, modes are put back and the run ends as failed.
   std::function<bool()> interrupted;
+  std::vector<std::string> drop_columns;  // of Iceberg tables: "lake.shop.orders.fax"
 };
 
 // `store` and `config` must be released ones. It blocks on the network, and never writes the store.
@@ -25,6 +26,10 @@ struct DeployOptions {
 // for an unknown region, kInvalid if there are no regions or rules, or if rules tie.
 Result<DeployReport> Deploy(const store::Store& store, const Config& config,
                             const DeployOptions& options);
+
+// The error that Deploy would give, if any. It connects nowhere.
+Status CheckDeployment(const store::Store& store, const Config& config,
+                       const DeployOptions& options);
 
 // Gives `writer` the ids that regions with `ids: registry` chose, as `regionalIds` in subject.json.
 // Returns the message to commit them with, which is empty if nothing is new.

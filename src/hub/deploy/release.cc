@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hub/targets/deploy_all.h"
 #include "store/change.h"
 #include "store/layout.h"
 
@@ -39,6 +40,30 @@ Result<MainBranch> OpenMainBranch(const std::filesystem::path& folder) {
       "only the main branch is deployed, and this clone has none; fetch it, or name it with "
       "'git remote set-head origin BRANCH'");
 }
+
+// It commits on the clone's own branch, which is the released one only if there is no remote.
+class ClonedBranch : public ReleasedBranch {
+ public:
+  ClonedBranch(const ReleaseRequest& request, Release& release)
+      : request_(request), release_(release) {}
+
+  Result<store::Store> Write(const std::string& /*topic*/, const Operation& operation) override {
+    WEIR_ASSIGN_OR_RETURN(store::Writer writer,
+                          store::Writer::Begin(request_.store, request_.branch));
+    WEIR_ASSIGN_OR_RETURN(const std::string message, operation(writer));
+    WEIR_ASSIGN_OR_RETURN(const auto commit, std::move(writer).Commit(message));
+    if (commit) release_.target_commits.push_back(*commit);
+    WEIR_ASSIGN_OR_RETURN(const MainBranch main, OpenMainBranch(request_.store));
+    release_.commit = main.change.base_commit;
+    return main.change.base;
+  }
+
+  std::string HowToRelease() const override { return "get that onto " + release_.revision; }
+
+ private:
+  const ReleaseRequest& request_;
+  Release& release_;
+};
 
 // What the user may be expecting to see deployed.
 std::vector<std::string> WhatIsNotReleased(const store::Store& local, const Release& release,
@@ -89,7 +114,8 @@ Result<Release> DeployRelease(const ReleaseRequest& request) {
 
   Release release{.revision = main.revision, .commit = main.change.base_commit};
   release.warnings = WhatIsNotReleased(local, release, config);
-  Result<DeployReport> report = Deploy(released, config, request.options);
+  ClonedBranch branch(request, release);
+  Result<DeployReport> report = DeployAll(released, config, request.options, branch);
   if (!report) {
     for (const std::string& warning : release.warnings) report.error().message += "; " + warning;
   }

@@ -12,7 +12,7 @@ namespace weir::hub {
 
 struct ReleaseRequest {
   std::filesystem::path store;  // if empty, the enclosing repository
-  std::string branch;           // to record regional ids on; if empty, the current one
+  std::string branch;           // to commit on; if empty, the current one
   DeployOptions options;
 };
 
@@ -21,6 +21,7 @@ struct Release {
   std::string commit;
   DeployReport report;
   Result<std::optional<std::string>> record;  // the commit of regional ids, if any were new
+  std::vector<std::string> target_commits;    // of deployed tables, and of topics' subjects
   std::vector<std::string> warnings;
 };
 

@@ -52,6 +52,7 @@ size_t RegionReport::CountDeployed() const {
 }
 
 bool DeployReport::in_sync() const {
+  if (std::ranges::any_of(targets, &TargetStatus::is_behind)) return false;
   return std::ranges::all_of(
       regions, [](const RegionReport& r) { return r.status() == RegionReport::Status::kInSync; });
 }
@@ -81,6 +82,9 @@ Json ReportAsJson(const DeployReport& report) {
                             {"unrouted", StringList(report.unrouted)},
                             {"unusedRules", StringList(report.unused_rules)}});
   tree.Add("regions", std::move(regions));
+  Json targets = Json::Array();
+  for (const TargetStatus& target : report.targets) targets.Push(TargetAsJson(target));
+  tree.Add("targets", std::move(targets));
   return tree;
 }
 

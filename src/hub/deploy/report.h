@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "config/deployment.h"
+#include "hub/deploy/target.h"
 
 namespace weir::hub {
 
@@ -49,6 +50,7 @@ struct DeployReport {
   std::vector<RegionReport> regions;
   std::vector<std::string> unrouted;      // the subjects that no rule matches
   std::vector<std::string> unused_rules;  // the patterns that match no subject: misspelt, perhaps
+  std::vector<TargetStatus> targets;
 
   bool in_sync() const;
 };
@@ -58,8 +60,8 @@ std::string_view StateName(SyncState state);
 // "in_sync", "out_of_sync", "unreachable", "failed".
 std::string_view StatusName(RegionReport::Status status);
 
-// {dryRun, inSync, unrouted, regions: [{name, status, error, summary, schemas, ...}]}, as
-// docs/deploy.md describes it.
+// {dryRun, inSync, unrouted, regions: [{name, status, error, summary, schemas, ...}], targets},
+// as docs/deploy.md describes it.
 Json ReportAsJson(const DeployReport& report);
 // {inSync, regions: [...]}, where a region has no `schemas`.
 Json SyncStatusAsJson(const DeployReport& report);

@@ -44,6 +44,7 @@ constexpr auto kKeys = std::to_array<Key>({
     {"", store::kArchivedVersions, kList},
     {"", store::kDeletedVersions, kList},
     {"deploymentTargets", "kafkaTopics", kList},
+    {"deploymentTargets", "icebergTables", kList},
     {"deploymentTargets", "unityTables", kList},
     {"deploymentTargets", "snowflakeTables", kList},
     {"lineage", "upstreamSources", kList},

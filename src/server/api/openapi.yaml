@@ -520,7 +520,7 @@ paths:
   /deployment/deploy:
     post:
       operationId: deploy
-      summary: Bring the regions up to the served branch
+      summary: Bring the regions, topics and tables up to the served branch
       x-role: admin
       parameters:
         - {name: dry_run, in: query, description: Only plan, schema: {type: boolean, default: false}}
@@ -531,6 +531,7 @@ paths:
               type: object
               properties:
                 regions: {<<: *texts, minItems: 1, description: By default all}
+                dropColumns: {<<: *texts, description: The columns that Iceberg tables may lose}
             example: {regions: [eu]}
       responses:
         "200":
@@ -564,6 +565,25 @@ paths:
                               regionalVersion: &numberOrNull {type: [integer, "null"]}
                               regionalId: *numberOrNull
                               detail: *textOrNull
+                  targets:
+                    type: array
+                    items:
+                      type: object
+                      required: [type, name, subject, version, state, deployed, changes, notes, ddl]
+                      properties:
+                        type: {enum: [iceberg_table, kafka_topic, snowflake_table]}
+                        name: {type: string}
+                        subject: {type: string}
+                        version: {type: integer}
+                        state: {enum: [in_sync, missing, conflict, manual, failed]}
+                        deployed: {type: boolean}
+                        changes: *texts
+                        notes: *texts
+                        ddl: *textOrNull
+                  targetWrites:
+                    description: The writes that record deployed tables and add topics' versions
+                    type: array
+                    items: {$ref: "#/components/schemas/Write"}
                   regionalIds:
                     description: The write that records the ids which regions chose, if any were new
                     oneOf:

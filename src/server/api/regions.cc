@@ -42,12 +42,13 @@ Result<Response> TestRegistry(const Call& call) {
 }
 
 Result<Response> Deploy(const Call& call) {
-  WEIR_ASSIGN_OR_RETURN(const Section body, Section::Of(call.body, {"regions"}));
+  WEIR_ASSIGN_OR_RETURN(const Section body, Section::Of(call.body, {"regions", "dropColumns"}));
   hub::DeployOptions options{.interrupted = call.api.is_stopping};
   WEIR_ASSIGN_OR_RETURN(options.regions, body.Texts("regions"));
   if (body.Has("regions") && options.regions.empty()) {
     return Invalid("'regions' is empty; leave it out to deploy to all");
   }
+  WEIR_ASSIGN_OR_RETURN(options.drop_columns, body.Texts("dropColumns"));
   WEIR_ASSIGN_OR_RETURN(options.dry_run, IsDryRun(call));
   std::unique_lock turn(call.api.deploying, std::defer_lock);
   if (!options.dry_run && !turn.try_lock()) {
@@ -56,6 +57,11 @@ Result<Response> Deploy(const Call& call) {
   WEIR_ASSIGN_OR_RETURN(const hub::Rollout rollout, hub::DeployReleased(call.submitter(), options));
   Json report = hub::ReportAsJson(rollout.report);
   report.Set("regionalIds", Recorded(rollout.recorded));
+  Json writes = Json::Array();
+  for (const hub::Submission& write : rollout.target_writes) {
+    writes.Push(hub::SubmissionAsJson(write));
+  }
+  report.Set("targetWrites", std::move(writes));
   return JsonResponse(report);
 }
 
@@ -63,11 +69,9 @@ Result<Response> SyncStatus(const Call& call) {
   WEIR_ASSIGN_OR_RETURN(const Config config, call.ReleasedConfig());
   if (config.deployment.regions.empty()) return JsonResponse(hub::SyncStatusAsJson({}));
   return call.ReadingOthers([&]() -> Result<Response> {
-    WEIR_ASSIGN_OR_RETURN(
-        const hub::Rollout rollout,
-        hub::DeployReleased(call.submitter(),
-                            {.dry_run = true, .interrupted = call.api.is_stopping}));
-    return JsonResponse(hub::SyncStatusAsJson(rollout.report));
+    WEIR_ASSIGN_OR_RETURN(const hub::DeployReport report,
+                          hub::ReadRegions(call.api.registry, call.api.is_stopping));
+    return JsonResponse(hub::SyncStatusAsJson(report));
   });
 }
 
