@@ -4,6 +4,7 @@
 
 #include "cli/output.h"
 #include "cli/store_option.h"
+#include "hub/observations/breaks.h"
 #include "hub/saved_report.h"
 #include "hub/send_alerts.h"
 #include "policy/report/report.h"
@@ -21,6 +22,9 @@ Option ReportArgument() {
 Result<Outcome> RunReport(const Arguments& arguments) {
   WEIR_ASSIGN_OR_RETURN(const policy::Ruling ruling, hub::LoadReport(arguments.Value("REPORT")));
   Print(policy::Render(ruling, arguments.Value("--format")));
+  if (arguments.Has("--post")) {
+    WEIR_RETURN_IF_ERROR(In("--post", hub::PostBreaks(arguments.Value("--post"), ruling)));
+  }
   return Outcome::kFine;
 }
 
@@ -81,7 +85,10 @@ Command ReportCommand() {
                       {.name = "--format",
                        .help = "How to print it",
                        .choices = policy::ReportFormats(),
-                       .default_value = "text"}},
+                       .default_value = "text"},
+                      {.name = "--post",
+                       .help = "Also count its breaks in the analytics of the server at this URL, "
+                               "with the token in $WEIR_TOKEN"}},
           .run = RunReport};
 }
 

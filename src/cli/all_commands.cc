@@ -1,5 +1,6 @@
 #include "cli/alert_commands.h"
 #include "cli/command.h"
+#include "cli/declare.h"
 #include "cli/deploy_commands.h"
 #include "cli/drift.h"
 #include "cli/gate_commands.h"
@@ -9,6 +10,7 @@
 #include "cli/rules.h"
 #include "cli/schema_commands.h"
 #include "cli/serve_commands.h"
+#include "cli/stats.h"
 #include "cli/store_commands.h"
 #include "cli/token_commands.h"
 #include "cli/validate.h"
@@ -17,12 +19,13 @@ namespace weir::cli {
 
 std::vector<Command> AllCommands() {
   std::vector<Command> commands = {
-      InspectCommand(),  ConvertCommand(), CompareCommand(),  MigrateCommand(),    RulesCommand(),
-      InitCommand(),     AddCommand(),     ImportCommand(),   ListCommand(),       ShowCommand(),
-      CheckCommand(),    ApproveCommand(), HooksCommand(),    ArchiveCommand(),    PiiCommand(),
-      ReportCommand(),   AlertCommand(),   ServeCommand(),    TokenCommand(),      PlanCommand(),
-      DeployCommand(),   DriftCommand(),   LineageCommand(),  ImpactCommand(),     QueryCommand(),
-      ValidateCommand(), KeygenCommand(),  TokenizeCommand(), DetokenizeCommand(),
+      InspectCommand(),    ConvertCommand(), CompareCommand(),  MigrateCommand(), RulesCommand(),
+      InitCommand(),       AddCommand(),     ImportCommand(),   ListCommand(),    ShowCommand(),
+      CheckCommand(),      ApproveCommand(), HooksCommand(),    ArchiveCommand(), PiiCommand(),
+      ReportCommand(),     AlertCommand(),   ServeCommand(),    TokenCommand(),   PlanCommand(),
+      DeployCommand(),     DriftCommand(),   LineageCommand(),  ImpactCommand(),  QueryCommand(),
+      DeclareCommand(),    StatsCommand(),   ValidateCommand(), KeygenCommand(),  TokenizeCommand(),
+      DetokenizeCommand(),
   };
   for (Command& command : GraphCommands()) commands.push_back(std::move(command));
   return commands;

@@ -1,6 +1,7 @@
 // init, add and import.
 #include <array>
 
+#include "cli/declare.h"
 #include "cli/import_source.h"
 #include "cli/output.h"
 #include "cli/schema_argument.h"
@@ -108,6 +109,8 @@ Result<Outcome> RunImport(const Arguments& arguments) {
     if (arguments.Has(option))
       return Invalid("{} is for a registry or a catalog, and not for a table", option);
   }
+  WEIR_ASSIGN_OR_RETURN(const auto dbt, hub::ReadDbtManifest(arguments.Value("SOURCE")));
+  if (dbt) return RunDbtImport(arguments, *dbt);
   hub::ImportRequest request{.source = arguments.Value("SOURCE"),
                              .mode = ParseMode(arguments.Value("--mode")),
                              .store = arguments.Value("--store"),
@@ -157,7 +160,8 @@ Command ImportCommand() {
       .options =
           {{.name = "SOURCE",
             .help = "A source in weir.yaml; the URL of a database, a metastore or a registry; a "
-                    "folder of schema files; a Delta table's folder or an Iceberg metadata file",
+                    "folder of schema files; a Delta table's folder or an Iceberg metadata file; "
+                    "dbt's manifest.json",
             .required = true},
            {.name = "--subject",
             .help = "Of a table, [:.context:]catalog.schema.table in place of its own name. "

@@ -4,6 +4,7 @@
 #include "server/api/routes.h"
 #include "server/confluent/routes.h"
 #include "server/live_settings.h"
+#include "server/observed_routes.h"
 #include "server/refusal_alerts.h"
 
 namespace weir::server {
@@ -36,6 +37,8 @@ Status Serve(ServeOptions options) {
   std::vector<Route> routes = ConfluentRoutes(*registry);
   hub::Alerter alerter(*registry, options.registry.warn);
   AlertOnRefusals(routes, alerter);
+  hub::Observer observer(*registry, *state, options.registry.warn);
+  CountLookups(routes, observer);
   hub::Watcher watcher(*registry, *state, {options.follows_schedules, options.registry.warn});
   hub::LiveGraph graph(*registry, *state, options.registry.warn);
   Api api{.registry = *registry,
@@ -46,6 +49,7 @@ Status Serve(ServeOptions options) {
           .settings = [&] { return settings.Get(); },
           .is_stopping = [&] { return listener->is_stopping(); }};
   std::ranges::move(ApiRoutes(api), std::back_inserter(routes));
+  CountBreaks(routes, *state, options.registry.warn);
   routes.push_back(HealthRoute(*registry));
   const auto gauges = [&]() -> std::vector<Gauge> {
     return {

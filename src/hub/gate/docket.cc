@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "hub/observations/flows.h"
 #include "store/layout.h"
 
 namespace weir::hub::gate {
@@ -58,6 +59,8 @@ Docket Docket::Of(const std::vector<store::FileChange>& files) {
       docket.settings = file;
     } else if (file.path == store::kRegistryFile) {
       docket.registry = file;
+    } else if (file.path == kLineageFile) {
+      docket.lineage = file;
     } else if (IsUnder(file.path, store::kContractFolder)) {
       SortContractFile(file, docket);
     } else if (IsUnder(file.path, store::kReservedIdFolder)) {

@@ -24,6 +24,7 @@ struct Docket {
 
   std::optional<store::FileChange> settings;
   std::optional<store::FileChange> registry;
+  std::optional<store::FileChange> lineage;
   std::map<std::string, SubjectFiles> subjects;  // by folder
   std::vector<store::FileChange> ids;
   std::vector<store::FileChange> contracts;

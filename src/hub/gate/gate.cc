@@ -9,6 +9,7 @@
 #include "hub/gate/ids.h"
 #include "hub/gate/impact.h"
 #include "hub/gate/subjects.h"
+#include "hub/observations/flows.h"
 #include "store/layout.h"
 
 namespace weir::hub {
@@ -43,6 +44,13 @@ Status JudgeRegistryFile(Hearing& hearing, const store::FileChange& file) {
   return {};
 }
 
+Status JudgeLineageFile(Hearing& hearing, const store::FileChange& file) {
+  const Place place{.file = file.path};
+  if (hearing.Clashes(place, file)) return {};
+  const Result<std::vector<Flow>> flows = DeclaredFlows(hearing.change.proposed);
+  return flows ? Status() : hearing.Object(place, kSyntax, flows.error());
+}
+
 void JudgeStray(Hearing& hearing, const store::FileChange& file) {
   if (file.kind == Kind::kRemoved) return;
   const char* rightful =
@@ -71,6 +79,8 @@ Status JudgeFiles(Hearing& hearing) {
 
   if (docket.settings) WEIR_RETURN_IF_ERROR(JudgeSettings(hearing, *docket.settings));
   if (docket.registry) WEIR_RETURN_IF_ERROR(JudgeRegistryFile(hearing, *docket.registry));
+  if (!docket.lineage) docket.lineage = all.lineage;
+  if (docket.lineage) WEIR_RETURN_IF_ERROR(JudgeLineageFile(hearing, *docket.lineage));
   for (const store::FileChange& file : docket.strays) JudgeStray(hearing, file);
   for (const store::FileChange& file : all.strays) JudgeStray(hearing, file);
   Contracts contracts(hearing);

@@ -1,4 +1,6 @@
-weir_library(USES hub server/http)
+find_package(ZLIB REQUIRED)
+
+weir_library(USES hub server/http PRIVATE ZLIB::ZLIB)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.yaml)
 file(READ openapi.yaml description)

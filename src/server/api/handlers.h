@@ -84,4 +84,17 @@ Result<Response> TakeEvent(const Call& call);
 Result<Response> ReportDrift(const Call& call);
 Result<Response> ListAlerts(const Call& call);
 
+Result<Response> PostLineageEvent(const Call& call);
+Result<Response> PostLineageBatch(const Call& call);
+Result<Response> ListDeclaredFlows(const Call& call);
+Result<Response> DeclareFlow(const Call& call);
+Result<Response> WithdrawFlow(const Call& call);
+Result<Response> ListObservedFlows(const Call& call);
+Result<Response> ForgetFlow(const Call& call);
+Result<Response> PostUsage(const Call& call);
+Result<Response> PostWrite(const Call& call);
+Result<Response> ListWrites(const Call& call);
+Result<Response> GetAnalytics(const Call& call);
+Result<Response> PostGateReport(const Call& call);
+
 }  // namespace weir::server::api

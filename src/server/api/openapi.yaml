@@ -1367,6 +1367,327 @@ paths:
               example: {alerts: [], drifts: []}
         default: *error
 
+  /lineage:
+    post:
+      operationId: postLineageEvent
+      summary: Take an OpenLineage event
+      description: Its keys are OpenLineage's, and any others are passed over. It may be gzipped.
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LineageEvent"}
+            example: &lineageEvent
+              eventType: COMPLETE
+              eventTime: "2026-03-01T08:30:00Z"
+              producer: https://example.com/scheduler
+              schemaURL: https://openlineage.io/spec/2-0-2/OpenLineage.json
+              run: {runId: 0195511c-7a00-7c3e-9d1b-5f6a2b8c4d10}
+              job: {namespace: etl, name: load_orders}
+              inputs: [{namespace: "kafka://broker:9092", name: orders}]
+              outputs: [{namespace: "unitycatalog://uc.example.com", name: main.bronze.orders}]
+      responses: &recorded
+        "200":
+          description: How much of it was recorded. A write or a break that is known already is not
+          content:
+            application/json:
+              schema: {type: object, required: [recorded], properties: {recorded: {type: integer}}}
+              example: {recorded: 1}
+        default: *error
+
+  /lineage/batch:
+    post:
+      operationId: postLineageBatch
+      summary: Take several OpenLineage events, each by itself
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {$ref: "#/components/schemas/LineageEvent"}}
+            example: [*lineageEvent]
+      responses:
+        "200":
+          description: OpenLineage's own reply
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, summary, failed_events]
+                properties:
+                  status: {enum: [success, partial_success]}
+                  summary:
+                    type: object
+                    required: [received, successful, failed, retriable, non_retriable]
+                    additionalProperties: {type: integer}
+                  failed_events:
+                    type: array
+                    items:
+                      type: object
+                      required: [index, reason, retriable]
+                      properties:
+                        index: {type: integer}
+                        reason: {type: string}
+                        retriable: {type: boolean}
+              example:
+                status: success
+                summary: {received: 1, successful: 1, failed: 0, retriable: 0, non_retriable: 0}
+                failed_events: []
+        default: *error
+
+  /lineage/declared:
+    post:
+      operationId: declareFlow
+      summary: Commit what an application or a job reads and writes, in place of what it declared
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Flow"}
+            example: &billingFlow
+              name: billing
+              kind: application
+              owner: payments
+              inputs: [{topic: orders, fields: [id]}]
+      responses:
+        "200": &flowWritten
+          description: 200 unchanged or removed, 201 committed, 202 proposed
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Write"}]
+                required: [name]
+                properties: {name: {type: string}}
+              example:
+                name: billing
+                result: committed
+                commit: *commit
+                branch: main
+                ruling: {passed: true, summary: {errors: 0, warnings: 0, exempted: 0}, findings: []}
+        "201": *flowWritten
+        "202": *flowWritten
+        "409": *refused
+        default: *error
+    get:
+      operationId: listDeclaredFlows
+      summary: The flows of lineage.json
+      x-role: viewer
+      responses:
+        "200":
+          description: By name
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [flows]
+                properties:
+                  flows: {type: array, items: {$ref: "#/components/schemas/Flow"}}
+              example: {flows: [*billingFlow]}
+        default: *error
+
+  /lineage/declared/{name}:
+    delete:
+      operationId: withdrawFlow
+      summary: Take a flow out of lineage.json
+      x-role: editor
+      parameters:
+        - &flowName {name: name, in: path, required: true, schema: {type: string}, example: billing}
+      responses:
+        "200": *flowWritten
+        "202": *flowWritten
+        "409": *refused
+        default: *error
+
+  /usage:
+    post:
+      operationId: postUsage
+      summary: Say that subjects were used
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [subject]
+              properties:
+                subject:
+                  type: [string, array]
+                  items: {type: string}
+                  description: "[:.context:]subject, or several"
+                usedAt: {type: string, format: date-time, description: By default now}
+                application: {type: string, description: It becomes an observed flow}
+                access: {enum: [read, write], default: read}
+            example: {subject: orders-value, application: billing}
+      responses: *recorded
+
+  /lineage/observed:
+    get:
+      operationId: listObservedFlows
+      summary: The flows of OpenLineage events, governed writes and posts to /usage
+      x-role: viewer
+      responses:
+        "200":
+          description: By name. The revision changes when they do
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [revision, flows]
+                properties:
+                  revision: {type: integer}
+                  flows: {type: array, items: {$ref: "#/components/schemas/Flow"}}
+              example: {revision: 7, flows: [*billingFlow]}
+        default: *error
+
+  /lineage/observed/{name}:
+    delete:
+      operationId: forgetFlow
+      summary: Forget a job that has been shut down. Its next event brings it back
+      x-role: admin
+      parameters: [*flowName]
+      responses:
+        "200":
+          description: It is forgotten
+          content:
+            application/json:
+              schema: {type: object, required: [name], properties: {name: {type: string}}}
+              example: {name: billing}
+        default: *error
+
+  /writes:
+    post:
+      operationId: postWrite
+      summary: Take the Spark extension's report of a governed write
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/WriteReport"}]
+              properties:
+                location: {type: string, description: The path of the table's files}
+            example: &governedWrite
+              writeId: 5d1f0c7e-3b52-4c8a-9a41-0e6f7d2b9c13
+              table: main.silver.customers
+              operation: MERGE
+              outcome: committed
+              startedAt: "2026-03-01T08:30:00.000Z"
+              contract: main.silver.customers
+              contractVersion: 1.0.0
+              application: nightly
+              user: etl
+              deltaVersion: 42
+              durationMs: 8100
+              rowsChecked: 1000
+              rowsFailed: 3
+              rowsQuarantined: 3
+              message: null
+              rules: [{rule: pattern, column: ssn, failed: 3, action: quarantine}]
+              inputs: [{table: main.bronze.customers, fields: [id, ssn]}]
+              columns: [{to: ssn, input: main.bronze.customers, from: ssn, protection: tokenized}]
+      responses: *recorded
+    get:
+      operationId: listWrites
+      summary: Governed writes, the latest first
+      x-role: viewer
+      parameters:
+        - {name: table, in: query, description: A glob, schema: {type: string}}
+        - {name: outcome, in: query, schema: {$ref: "#/components/schemas/WriteOutcome"}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: One page, and how many writes match in all
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, writes]
+                properties:
+                  total: {type: integer}
+                  writes: {type: array, items: {$ref: "#/components/schemas/GovernedWrite"}}
+              example: {total: 1, writes: [*governedWrite]}
+        default: *error
+
+  /analytics:
+    get:
+      operationId: getAnalytics
+      summary: The report of weir stats
+      x-role: viewer
+      parameters:
+        - name: days
+          in: query
+          description: How far to look back, with today
+          schema: {type: integer, minimum: 1, maximum: 400, default: 30}
+        - name: unused_days
+          in: query
+          description: After how many a subject is dead
+          schema: {type: integer, minimum: 0, maximum: 36500, default: 90}
+        - name: limit
+          in: query
+          description: The length of each ranking
+          schema: {type: integer, minimum: 0, maximum: 1000, default: 10}
+        - {name: table, in: query, description: A glob of the tables in quality, schema: {type: string}}
+      responses:
+        "200":
+          description: The figures. Days are in UTC
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Analytics"}
+              example:
+                commit: *commit
+                from: "2026-03-01"
+                to: "2026-03-01"
+                totals: {subjects: 1, versions: 1, contracts: 0, flows: 1}
+                platforms: [{platform: kafka, subjects: 1, versions: 1}]
+                evolution:
+                  newSubjects: 1
+                  newVersions: 0
+                  perWeek: 0
+                  days: [{day: "2026-03-01", newSubjects: 1, newVersions: 0}]
+                  subjects: []
+                breaks:
+                  total: 1
+                  perWeek: 7
+                  <<: &oneBreak {imported: 0, api: 0, registry: 1, gate: 0}
+                  days: [{<<: *oneBreak, day: "2026-03-01"}]
+                  subjects: [{subject: orders-value, breaks: 1}]
+                usage: {unusedDays: 90, used: 0, dead: 0, neverObserved: 1, deadSubjects: [], mostUsed: []}
+                coverage:
+                  tables: 0
+                  schemas: {tables: 0, percent: null, missing: []}
+                  contracts: {tables: 0, percent: null, missing: []}
+                producers: []
+                consumers: [{name: billing, kind: application, type: null, owner: payments, datasets: 1}]
+                quality: []
+        default: *error
+
+  /analytics/reports:
+    post:
+      operationId: postGateReport
+      summary: Count the breaks in a report of weir check
+      x-role: editor
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Ruling"}
+            example:
+              passed: false
+              summary: {errors: 1, warnings: 0, exempted: 0}
+              findings:
+                - rule: incompatible
+                  severity: error
+                  subject: orders-value
+                  field: id
+                  message: It breaks BACKWARD against v1.
+      responses: *recorded
+
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: An API token or an OIDC JWT}
@@ -1887,6 +2208,241 @@ components:
         exclude: *texts
         timeoutSeconds: {type: integer}
         attempts: {type: integer}
+    LineageEvent:
+      description: A RunEvent, a JobEvent or a DatasetEvent of OpenLineage 2
+      type: object
+      required: [eventTime]
+      properties:
+        eventTime: {type: string, format: date-time}
+        eventType: {enum: [START, RUNNING, COMPLETE, ABORT, FAIL, OTHER]}
+        run: {type: object}
+        job: {type: object}
+        inputs: {type: array, items: {type: object}}
+        outputs: {type: array, items: {type: object}}
+        dataset: {type: object}
+    FlowDataset:
+      description: It has one of table, topic and api
+      type: object
+      properties:
+        table: {type: string, description: catalog.schema.table or a path}
+        topic: {type: string}
+        api: {type: string, description: Its subject}
+        platform: {type: string}
+        context: {type: string}
+        location: {type: string, description: "The cluster, account or host"}
+        fields:
+          description: Of an input, those that are read. Without it, any may be
+          type: array
+          items: {type: string}
+        columns:
+          description: Of an output
+          type: array
+          items: {$ref: "#/components/schemas/ColumnLink"}
+    ColumnLink:
+      type: object
+      required: [to, from]
+      properties:
+        to: {type: string}
+        input:
+          type: [string, integer]
+          description: Its name, or else its place from 0. A request may leave out the only one
+        from: {type: string}
+        protection: {enum: [none, masked, tokenized], default: none}
+        indirect: {type: boolean, default: false, description: It only joins or filters}
+    Flow:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        kind: {enum: [job, application], default: application}
+        type: {type: string}
+        owner: {type: string}
+        code: {type: string, description: Where its source is}
+        inputs: {type: array, items: {$ref: "#/components/schemas/FlowDataset"}}
+        outputs: {type: array, items: {$ref: "#/components/schemas/FlowDataset"}}
+    WriteOutcome:
+      enum: [committed, rejected, failed, observed]
+    WriteReport:
+      type: object
+      required: [writeId, table, operation, outcome, startedAt]
+      properties:
+        writeId: {type: string}
+        table: {type: string, description: Its name or its path}
+        operation: {type: string}
+        outcome: {$ref: "#/components/schemas/WriteOutcome"}
+        startedAt: {type: string, format: date-time}
+        contract: *textOrNull
+        contractVersion: *textOrNull
+        application: *textOrNull
+        user: *textOrNull
+        deltaVersion: {type: [integer, "null"]}
+        durationMs: {type: integer}
+        rowsChecked: {type: integer}
+        rowsFailed: {type: integer}
+        rowsQuarantined: {type: integer}
+        message: *textOrNull
+        rules:
+          description: Those that were broken
+          type: array
+          items:
+            type: object
+            required: [rule, column, failed, action]
+            properties:
+              rule: {type: string}
+              column: *textOrNull
+              failed: {type: [integer, "null"], description: Null where no rows were counted}
+              action: *textOrNull
+        inputs: {type: array, items: {$ref: "#/components/schemas/FlowDataset"}}
+        columns: {type: array, items: {$ref: "#/components/schemas/ColumnLink"}}
+    GovernedWrite:
+      allOf: [{$ref: "#/components/schemas/WriteReport"}]
+      required:
+        [contract, contractVersion, application, user, deltaVersion, durationMs, rowsChecked,
+         rowsFailed, rowsQuarantined, message, rules, inputs, columns]
+    Analytics:
+      type: object
+      required:
+        [commit, from, to, totals, platforms, evolution, breaks, usage, coverage, producers,
+         consumers, quality]
+      properties:
+        commit: {type: string}
+        from: &date {type: string, format: date}
+        to: *date
+        totals:
+          type: object
+          required: [subjects, versions, contracts, flows]
+          properties:
+            subjects: &whole {type: integer}
+            versions: *whole
+            contracts: *whole
+            flows: *whole
+        platforms:
+          type: array
+          items:
+            type: object
+            required: [platform, subjects, versions]
+            properties: {platform: {type: string}, subjects: *whole, versions: *whole}
+        evolution:
+          type: object
+          required: [newSubjects, newVersions, perWeek, days, subjects]
+          properties:
+            newSubjects: *whole
+            newVersions: {type: integer, description: Without each subject's first}
+            perWeek: {type: number}
+            days:
+              description: Every day
+              type: array
+              items:
+                type: object
+                required: [day, newSubjects, newVersions]
+                properties: {day: *date, newSubjects: *whole, newVersions: *whole}
+            subjects:
+              type: array
+              items:
+                type: object
+                required: [subject, context, platform, newVersions]
+                properties:
+                  <<: &subjectName
+                    subject: {type: string}
+                    context: {type: string}
+                    platform: {type: string}
+                  newVersions: *whole
+        breaks:
+          type: object
+          required: [total, perWeek, imported, api, registry, gate, days, subjects]
+          properties:
+            total: *whole
+            perWeek: {type: number}
+            <<: &breakCounts {imported: *whole, api: *whole, registry: *whole, gate: *whole}
+            days:
+              description: Every day
+              type: array
+              items:
+                type: object
+                required: [day, imported, api, registry, gate]
+                properties: {<<: *breakCounts, day: *date}
+            subjects:
+              type: array
+              items:
+                type: object
+                required: [subject, breaks]
+                properties: {subject: {type: string}, breaks: *whole}
+        usage:
+          type: object
+          required: [unusedDays, used, dead, neverObserved, deadSubjects, mostUsed]
+          properties:
+            unusedDays: *whole
+            used: *whole
+            dead: *whole
+            neverObserved: *whole
+            deadSubjects: &usedSubjects
+              type: array
+              items:
+                type: object
+                required: [subject, context, platform, lastUsedAt, uses]
+                properties:
+                  <<: *subjectName
+                  lastUsedAt: {type: string, format: date-time}
+                  uses: *whole
+            mostUsed: *usedSubjects
+        coverage:
+          type: object
+          required: [tables, schemas, contracts]
+          properties:
+            tables: *whole
+            schemas: &covered
+              type: object
+              required: [tables, percent, missing]
+              properties:
+                tables: *whole
+                percent: &percent {type: [number, "null"]}
+                missing: *texts
+            contracts: *covered
+        producers: &rankedFlows
+          type: array
+          items:
+            type: object
+            required: [name, kind, type, owner, datasets]
+            properties:
+              name: {type: string}
+              kind: {enum: [job, application]}
+              type: *textOrNull
+              owner: *textOrNull
+              datasets: *whole
+        consumers: *rankedFlows
+        quality:
+          description: The table with the largest share of failed rows first
+          type: array
+          items:
+            type: object
+            required:
+              [table, writes, rejected, failed, rowsChecked, rowsFailed, failedPercent, days, rules]
+            properties:
+              table: {type: string}
+              <<: &writeCounts
+                writes: *whole
+                rejected: *whole
+                failed: *whole
+                rowsChecked: *whole
+                rowsFailed: *whole
+                failedPercent: *percent
+              days:
+                description: Those with writes
+                type: array
+                items:
+                  type: object
+                  required: [day, writes, rejected, failed, rowsChecked, rowsFailed, failedPercent]
+                  properties: {<<: *writeCounts, day: *date}
+              rules:
+                type: array
+                items:
+                  type: object
+                  required: [rule, column, writes, rowsFailed]
+                  properties:
+                    rule: {type: string}
+                    column: *textOrNull
+                    writes: *whole
+                    rowsFailed: *whole
     RegionStatus:
       type: object
       required: [name, status, error, summary]

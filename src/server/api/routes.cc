@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "server/api/gzip.h"
 #include "server/api/handlers.h"
 
 namespace weir::server {
@@ -76,6 +77,18 @@ constexpr auto kRows = std::to_array<Row>({
     {"POST", "/discovery/events", kAnyone, kRead, TakeEvent},
     {"GET", "/schemas/drift-report", kViewer, kWrite, ReportDrift, " source "},
     {"GET", "/alerts", kViewer, kRead, ListAlerts, " limit "},
+    {"POST", "/lineage", kEditor, kRead, PostLineageEvent},
+    {"POST", "/lineage/batch", kEditor, kRead, PostLineageBatch},
+    {"GET", "/lineage/declared", kViewer, kRead, ListDeclaredFlows},
+    {"POST", "/lineage/declared", kEditor, kWrite, DeclareFlow},
+    {"DELETE", "/lineage/declared/{name}", kEditor, kWrite, WithdrawFlow},
+    {"GET", "/lineage/observed", kViewer, kRead, ListObservedFlows},
+    {"DELETE", "/lineage/observed/{name}", kAdmin, kRead, ForgetFlow},
+    {"POST", "/usage", kEditor, kRead, PostUsage},
+    {"POST", "/writes", kEditor, kRead, PostWrite},
+    {"GET", "/writes", kViewer, kRead, ListWrites, " table outcome since offset limit "},
+    {"GET", "/analytics", kViewer, kRead, GetAnalytics, " days unused_days limit table "},
+    {"POST", "/analytics/reports", kEditor, kRead, PostGateReport},
 });
 
 Result<Response> ListRoutes(const Call& /*call*/) {
@@ -88,12 +101,15 @@ Result<Response> ListRoutes(const Call& /*call*/) {
   return JsonResponse(Json::Object({{"routes", std::move(routes)}}));
 }
 
-Result<Json> ReadBody(const Request& request) {
+Result<Json> ReadBody(const Row& row, const Request& request) {
   if (request.method != "POST" || request.body.empty()) return Json::Object();
-  WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(request.body));
+  // A stranger does not get the server to inflate anything.
+  WEIR_ASSIGN_OR_RETURN(const std::string text, row.role == kAnyone
+                                                    ? DecodeText(request.body)
+                                                    : PlainBody(request).and_then(DecodeText));
   WEIR_ASSIGN_OR_RETURN(Json body, ParseJson(text));
-  if (!body.is_object()) return Invalid("it is {}", body.KindName());
-  return body;
+  if (body.is_object() || (body.is_array() && row.pattern.ends_with("/batch"))) return body;
+  return Invalid("it is {}", body.KindName());
 }
 
 Response Answer(const Row& row, Api& api, const Request& request) {
@@ -102,7 +118,10 @@ Response Answer(const Row& row, Api& api, const Request& request) {
     if (!given.name.contains(' ') && row.query.contains(Format(" {} ", given.name))) continue;
     return ErrorResponse(400, Format("this route takes no parameter '{}'", given.name));
   }
-  Result<Json> body = ReadBody(request);
+  Result<Json> body = ReadBody(row, request);
+  if (!body && body.error().kind == ErrorKind::kLimit) {
+    return ErrorResponse(body.error().In("the body"));
+  }
   if (!body) return ErrorResponse(400, "the body must be a JSON object: " + body.error().message);
   Result<Response> response = row.handle({api, request, *std::move(body)});
   return response ? *std::move(response) : ErrorResponse(response.error());

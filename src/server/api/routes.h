@@ -6,6 +6,7 @@
 #include <semaphore>
 #include <vector>
 
+#include "hub/analytics/census.h"
 #include "hub/graph/live_graph.h"
 #include "hub/registry/registry.h"
 #include "hub/service/alerter.h"
@@ -25,6 +26,7 @@ struct Api {
   std::function<ServerSettings()> settings;
   std::function<bool()> is_stopping;
 
+  hub::CensusCache census;
   std::mutex deploying;
   // Slow regions and sources must not take all the threads that writes need.
   std::counting_semaphore<> readers_of_others{4};
