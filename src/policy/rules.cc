@@ -19,7 +19,7 @@ struct Row {
 };
 
 constexpr auto kRules = std::to_array<Row>({
-    {kSyntax, "syntax", kError, "A schema or a contract cannot be read."},
+    {kSyntax, "syntax", kError, "A schema, a contract or lineage.json cannot be read."},
     {kSettingsInvalid, "settings_invalid", kError,
      "weir.yaml or registry.json cannot be read, or weir.yaml is removed."},
     {kSettingsChanged, "settings_changed", kWarning,
