@@ -4,11 +4,17 @@ import scala.util.Try
 
 import org.apache.spark.sql.SparkSession
 
+import dev.weir.spark.table.WeirServer
+
 /** The session's `spark.weir.*` settings, as docs/spark.md describes them. */
 final class Settings(spark: SparkSession) {
   import Settings._
 
   def store: Option[String] = get(Store)
+
+  /** The server that is told of each write. */
+  def reportTo: Option[String] =
+    get(ReportTo).orElse(store.filter(WeirServer.isUrl)).filterNot(_.equalsIgnoreCase("none"))
 
   def rejectSample: Int = get(RejectSample).fold(100) { text =>
     Try(text.toInt).filter(_ >= 0).getOrElse(throw invalid(RejectSample, "a whole number"))
@@ -34,6 +40,7 @@ final class Settings(spark: SparkSession) {
 
 object Settings {
   val Store: String = "spark.weir.store"
+  val ReportTo: String = "spark.weir.reportTo"
   val RejectSample: String = "spark.weir.rejectSample"
   val TaggedInput: String = "spark.weir.taggedInput"
   val Webhook: String = "spark.weir.alerts.webhook"

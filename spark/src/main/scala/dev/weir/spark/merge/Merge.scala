@@ -4,6 +4,7 @@ import org.apache.spark.sql.{Row, SparkSession}
 import org.apache.spark.sql.delta.commands.MergeIntoCommand
 import org.apache.spark.sql.types.StructType
 
+import dev.weir.spark.plan.Assignments
 import dev.weir.spark.report.{Enforcement, Outcome}
 import dev.weir.spark.stage.Checkpoints
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping}
@@ -18,6 +19,15 @@ final class Merge(
     extends Statement(session, governed) {
 
   override def schemaAfter: StructType = merge.migratedSchema.getOrElse(merge.target.schema)
+
+  override protected def assignments: Assignments = {
+    val clauses = merge.matchedClauses ++ merge.notMatchedClauses ++ merge.notMatchedBySourceClauses
+    Assignments(
+      Seq(merge.source, merge.target),
+      clauses.flatMap(_.resolvedActions.map(_.expr).zipWithIndex.map(_.swap)),
+      merge.condition +: clauses.flatMap(_.condition)
+    )
+  }
 
   override protected def runPlain(): Seq[Row] = merge.run(spark)
 

@@ -13,8 +13,9 @@ import org.apache.spark.sql.delta.OptimisticTransaction
 import org.apache.spark.sql.weir.Shim
 
 import dev.weir.spark.{ErrorClass, Log, Settings, WeirException}
+import dev.weir.spark.plan.Assignments
 import dev.weir.spark.stage.Judged
-import dev.weir.spark.table.{Binding, GovernedTable}
+import dev.weir.spark.table.{Binding, GovernedTable, WeirServer}
 
 /**
  * One run of a governed statement: it rejects or quarantines, and afterwards reports.
@@ -27,7 +28,8 @@ final class Enforcement(
     table: GovernedTable,
     operation: String,
     transaction: Option[(String, Long)],
-    metrics: WriteMetrics) {
+    metrics: WriteMetrics,
+    assignments: => Assignments = Assignments()) {
   import Enforcement.describe
 
   private val settings = new Settings(spark)
@@ -152,10 +154,25 @@ final class Enforcement(
     )
     val isClean = result == success && record.broken.isEmpty
     if (isClean) Log.info(record.toJson) else Log.warn(record.toJson)
-    metrics.post(record, outcome.filter(_ => result == "committed").fold(0L)(_.rowsHeld))
+    val held = outcome.filter(_ => result == "committed").fold(0L)(_.rowsHeld)
+    metrics.post(record, held)
+    safely("write_not_reported")(settings.reportTo.foreach(tellServer(_, record, held)))
     safely("audit_not_written")(Audit.append(spark, table, record))
     if (!isClean) Alerts.send(settings, record)
     if (result == "committed") safely("quarantine_not_expired")(Expiry.run(spark, table))
+  }
+
+  private def tellServer(url: String, record: AuditRecord, held: Long): Unit = {
+    val server = new WeirServer(spark, table.log.newDeltaHadoopConf(), Settings.ReportTo, url)
+    val body =
+      WriteReport.of(record, spark.sparkContext.appName, table.log.dataPath.toString, held)
+    // Without the contract, a protected column would be reported as clear.
+    try binding.foreach(WriteReport.addLineage(body, _, assignments))
+    catch {
+      case error @ (NonFatal(_) | _: StackOverflowError) =>
+        Log.warn("lineage_not_found", table.name, s"Write ${id.value}: ${describe(error)}")
+    }
+    Courier.send(server, table.name, body)
   }
 
   private def safely(event: String)(body: => Unit): Unit =

@@ -31,10 +31,10 @@ final class ContractStore(spark: SparkSession, table: GovernedTable, id: String)
     val store =
       new Settings(spark).store.getOrElse(throw unavailable(s"${Settings.Store} is not set"))
     try {
-      if (!ContractServer.isUrl(store)) fetch(new Path(store))
+      if (!WeirServer.isUrl(store)) fetch(new Path(store))
       else
-        new ContractServer(spark, conf, store)
-          .fetch(id)
+        ContractServer
+          .fetch(new WeirServer(spark, conf, Settings.Store, store), id)
           .fold(why => throw unavailable(why), identity)
     } catch {
       case outage: IOException =>

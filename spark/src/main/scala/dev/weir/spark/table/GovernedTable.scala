@@ -30,10 +30,7 @@ final class GovernedTable(
   def propertiesWithout(keys: String*): Map[String, String] =
     metadata.configuration.filter { case (key, _) => !keys.exists(_.equalsIgnoreCase(key)) }
 
-  val name: String = catalogTable.fold(log.dataPath.toString) { table =>
-    val id = table.identifier
-    (id.catalog.filter(_ != "spark_catalog") ++ id.database ++ Seq(id.table)).mkString(".")
-  }
+  val name: String = catalogTable.fold(log.dataPath.toString)(nameOf)
 
   /** The quoted name of another table in this one's database, if this one was named at all. */
   def sibling(table: String): Option[String] = catalogTable.map { own =>
@@ -79,6 +76,14 @@ object GovernedTable {
 
   val Properties: Seq[String] =
     Seq(ContractProperty, ModeProperty, QuarantineProperty, RetentionProperty, AuditProperty)
+
+  /** Spark's own catalog, which names leave out. */
+  val SessionCatalog: String = "spark_catalog"
+
+  def nameOf(table: CatalogTable): String = {
+    val id = table.identifier
+    (id.catalog.filter(_ != SessionCatalog) ++ id.database ++ Seq(id.table)).mkString(".")
+  }
 
   def isObserveMode(mode: String): Boolean =
     if (mode.equalsIgnoreCase("observe") || mode.equalsIgnoreCase("enforce"))

@@ -10,7 +10,7 @@ import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.weir.Shim
 
 import dev.weir.spark.ErrorClass
-import dev.weir.spark.plan.{RowExpressions, Scope, StatementFit, WritePlanner}
+import dev.weir.spark.plan.{Assignments, RowExpressions, Scope, StatementFit, WritePlanner}
 import dev.weir.spark.report.{Enforcement, Outcome, Part, WriteId}
 import dev.weir.spark.stage.{Checkpoints, Judged, NewRows}
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping}
@@ -52,6 +52,14 @@ final class Append(
     (for (app <- options.get("txnAppId"); version <- options.get("txnVersion"))
       yield app -> version.trim.toLong)
       .orElse(WriteId.sessionTransaction(spark))
+
+  override protected def assignments: Assignments = {
+    val values = for {
+      (field, i) <- schemaAfter.zipWithIndex
+      own <- alignment.named(query.schema, field.name)
+    } yield i -> alignment.fit(query.output(own), field.dataType)
+    Assignments(Seq(query), values)
+  }
 
   override protected def runPlain(): Seq[Row] = {
     deliver(Shim.frame(spark, query))

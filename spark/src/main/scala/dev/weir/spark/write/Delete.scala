@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.{AttributeSet, Expression}
 import org.apache.spark.sql.delta.OptimisticTransaction
 import org.apache.spark.sql.delta.commands.DeleteCommand
 
-import dev.weir.spark.plan.{Comparisons, Paths, Scope}
+import dev.weir.spark.plan.{Assignments, Comparisons, Paths, Scope}
 import dev.weir.spark.report.{Enforcement, Outcome}
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping, Stamps}
 
@@ -18,6 +18,9 @@ final class Delete(
     extends Statement(session, governed) {
 
   override protected def runPlain(): Seq[Row] = delete.run(spark)
+
+  override protected def assignments: Assignments =
+    Assignments(conditions = delete.condition.toSeq)
 
   /** Otherwise it needs no key, so that a retention job can do without them. */
   override protected def needsTokens(binding: Binding): Boolean = {

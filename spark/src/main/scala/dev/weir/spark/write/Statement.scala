@@ -6,6 +6,7 @@ import org.apache.spark.sql.{Row, SparkSession}
 import org.apache.spark.sql.types.StructType
 
 import dev.weir.spark.{ErrorClass, Log, WeirException}
+import dev.weir.spark.plan.Assignments
 import dev.weir.spark.report.{Enforcement, Outcome, Preview, WriteId, WriteMetrics}
 import dev.weir.spark.table.{Binding, GovernedTable, Seal, Stamping}
 
@@ -31,6 +32,9 @@ abstract class Statement(val spark: SparkSession, val table: GovernedTable) {
   /** Throws if the statement cannot be governed. It reads no row of the statement's. */
   protected def plan(binding: Binding): Planned
 
+  /** For the column lineage in its report. */
+  protected def assignments: Assignments
+
   /** Runs the statement as it was given. */
   protected def runPlain(): Seq[Row]
 
@@ -41,7 +45,7 @@ abstract class Statement(val spark: SparkSession, val table: GovernedTable) {
   final lazy val loaded: Binding = new Binding(spark, table, schemaAfter)
 
   final def run(metrics: WriteMetrics): Seq[Row] = {
-    val enforcement = new Enforcement(spark, table, operation, transaction, metrics)
+    val enforcement = new Enforcement(spark, table, operation, transaction, metrics, assignments)
     enforcement.run(if (table.observes) observe(enforcement) else enforce(enforcement))
   }
 

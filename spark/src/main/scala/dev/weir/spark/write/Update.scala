@@ -10,7 +10,7 @@ import org.apache.spark.sql.delta.commands.UpdateCommand
 
 import dev.weir.spark.ErrorClass
 import dev.weir.spark.kernel.Action
-import dev.weir.spark.plan.{Paths, Route, Scope, Spared, StatementFit, WritePlanner}
+import dev.weir.spark.plan.{Assignments, Paths, Route, Scope, Spared, StatementFit, WritePlanner}
 import dev.weir.spark.report.{Enforcement, Outcome, Part}
 import dev.weir.spark.stage.{Checkpoints, Judged, Routing, Stager}
 import dev.weir.spark.table.{Binding, GovernedTable, Stamping}
@@ -26,6 +26,12 @@ final class Update(session: SparkSession, governed: GovernedTable, update: Updat
   override def operation: String = "UPDATE"
   override protected def runPlain(): Seq[Row] = update.run(spark)
   override protected def plan(binding: Binding): Planned = new Rows(binding)
+
+  override protected def assignments: Assignments =
+    Assignments(
+      Seq(update.target),
+      update.updateExpressions.zipWithIndex.map(_.swap),
+      update.condition.toSeq)
 
   private final class Rows(binding: Binding) extends Planned {
     private val target = update.target.output
