@@ -18,7 +18,8 @@ Result<migrate::Migration> Migrate(const SchemaSource& old_source, const SchemaS
   options.dialect =
       migrate::ChooseDialect(old_source.document.schema, new_source.document.schema, options);
   // The table has the types that `weir convert` gave it.
-  WEIR_ASSIGN_OR_RETURN(const Config config, LoadSettings(request.store));
+  WEIR_ASSIGN_OR_RETURN(const Config config,
+                        request.config ? *request.config : LoadSettings(request.store));
   const auto mapped = [&](const SchemaSource& source) {
     return In(source.label, MapTypes(source.document.schema, config.type_mappings,
                                      SchemaFormat::kSql, {.dialect = options.dialect}));

@@ -1,7 +1,7 @@
 add_subdirectory(http)
 add_subdirectory(access)
 set(more)
-foreach(folder IN ITEMS api confluent)
+foreach(folder IN ITEMS api confluent ui)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
     list(APPEND more server/${folder})

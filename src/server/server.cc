@@ -6,6 +6,7 @@
 #include "server/live_settings.h"
 #include "server/observed_routes.h"
 #include "server/refusal_alerts.h"
+#include "server/ui/routes.h"
 
 namespace weir::server {
 namespace {
@@ -50,6 +51,7 @@ Status Serve(ServeOptions options) {
           .is_stopping = [&] { return listener->is_stopping(); }};
   std::ranges::move(ApiRoutes(api), std::back_inserter(routes));
   CountBreaks(routes, *state, options.registry.warn);
+  std::ranges::move(UiRoutes(api.settings), std::back_inserter(routes));
   routes.push_back(HealthRoute(*registry));
   const auto gauges = [&]() -> std::vector<Gauge> {
     return {

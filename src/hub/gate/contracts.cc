@@ -22,12 +22,6 @@ Place PlaceOf(const std::string& path) {
   return {{scope, scope, IdOfFile(path)}, IdOfFile(path), 0, path};
 }
 
-bool Describes(const ContractFile& contract, const policy::ContractObject& object,
-               const store::Subject& subject) {
-  return EqualsIgnoringCase(object.table, subject.name) ||
-         (contract.objects.size() == 1 && EqualsIgnoringCase(contract.id, subject.name));
-}
-
 // Empty if there is no such file.
 Result<std::string> TextOf(const store::Store& store, const std::string& path) {
   const Result<std::string> bytes = store.File(path);
@@ -36,6 +30,12 @@ Result<std::string> TextOf(const store::Store& store, const std::string& path) {
 }
 
 }  // namespace
+
+bool Describes(const ContractFile& contract, const policy::ContractObject& object,
+               const store::Subject& subject) {
+  return EqualsIgnoringCase(object.table, subject.name) ||
+         (contract.objects.size() == 1 && EqualsIgnoringCase(contract.id, subject.name));
+}
 
 Status Contracts::JudgeFiles(const std::vector<store::FileChange>& changed,
                              const std::vector<store::FileChange>& others) {

@@ -12,6 +12,10 @@
 
 namespace weir::hub::gate {
 
+// Whether that object of the contract is about the subject.
+bool Describes(const policy::ContractFile& contract, const policy::ContractObject& object,
+               const store::Subject& subject);
+
 class Contracts {
  public:
   explicit Contracts(Hearing& hearing) : hearing_(hearing) {}

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hub/add_schema.h"
+#include "hub/gate/gate.h"
 #include "hub/stored_imports.h"
 #include "policy/rules.h"
 #include "schema/parts.h"
@@ -132,6 +133,33 @@ Result<Addition> AddPosted(const Submitter& by, const PostedVersion& posted) {
     by.alerter.Refused(topic, by.author.name, addition.submission.ruling.objections);
   }
   if (addition.submission.outcome == Outcome::kRefused) staged.version.reset();
+  return addition;
+}
+
+Result<Addition> TryPosted(const Submitter& by, const PostedVersion& posted) {
+  WEIR_ASSIGN_OR_RETURN(const store::Store now, by.registry.Current());
+  WEIR_ASSIGN_OR_RETURN(store::Writer writer, store::Writer::Sketch({now, now, now, now}));
+  writer.SetAuthor(by.author);
+  Addition addition;
+  auto& [submission, staged] = addition;
+  WEIR_ASSIGN_OR_RETURN(staged, Stage(writer, posted));
+  if (staged.action == Action::kRefused) {
+    submission = {.outcome = Outcome::kRefused, .ruling = RulingOn(staged)};
+    return addition;
+  }
+  const bool relabelled = Relabel(writer, staged.subject, posted.metadata);
+  if (staged.action != Action::kAdded && !staged.mode_changed && !relabelled) return addition;
+  WEIR_ASSIGN_OR_RETURN(const store::Change change, writer.AsChange());
+  WEIR_ASSIGN_OR_RETURN(submission.ruling, JudgeChange(change));
+  const bool is_direct = submission.ruling.passed() && !by.registry.options().is_protected;
+  if (is_direct) {
+    submission.outcome = Outcome::kCommitted;
+  } else if (submission.ruling.passed() || AwaitsApproval(submission.ruling)) {
+    submission.outcome = Outcome::kProposed;
+  } else {
+    submission.outcome = Outcome::kRefused;
+    staged.version.reset();
+  }
   return addition;
 }
 

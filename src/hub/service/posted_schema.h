@@ -42,4 +42,7 @@ struct Addition {
 
 Result<Addition> AddPosted(const Submitter& by, const PostedVersion& posted);
 
+// What AddPosted would do now. It takes no lock, writes nothing and raises no alert.
+Result<Addition> TryPosted(const Submitter& by, const PostedVersion& posted);
+
 }  // namespace weir::hub

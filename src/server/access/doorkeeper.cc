@@ -19,12 +19,21 @@ std::string Today() {
   return Format("{:04}-{:02}-{:02}", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
 }
 
-Response NotIdentified(const Error& why) {
+Response NotIdentified(const Request& request, const Error& why) {
   if (why.kind == ErrorKind::kIo) return ErrorResponse(503, why.message);
   Response response = ErrorResponse(401, why.message);
-  response.headers = {{"WWW-Authenticate", R"(Basic realm="weir")"},
-                      {"WWW-Authenticate", R"(Bearer realm="weir")"}};
+  // A browser would answer this challenge with a dialog of its own, over the UI's sign-in page.
+  if (request.Header("x-requested-with").empty()) {
+    response.headers.push_back({"WWW-Authenticate", R"(Basic realm="weir")"});
+  }
+  response.headers.push_back({"WWW-Authenticate", R"(Bearer realm="weir")"});
   return response;
+}
+
+// A link from elsewhere, or the way back from an OIDC issuer. The other page cannot read the reply.
+bool OpensPublicPage(const Request& request, const Route* route) {
+  return route != nullptr && route->role == Role::kAnyone && request.method == "GET" &&
+         request.Header("sec-fetch-dest") == "document";
 }
 
 }  // namespace
@@ -86,7 +95,7 @@ Admission Doorkeeper::Admit(const Router& router, Request& request, bool may_wai
   std::expected<const Route*, Response> match = router.Match(request);
   const Route* route = match.value_or(nullptr);
   std::optional<Response> refusal = RefuseOtherOrigin(request);
-  if (refusal) return {route, std::move(refusal)};
+  if (refusal && !OpensPublicPage(request, route)) return {route, std::move(refusal)};
   // Probes call a server by whatever address it has.
   if (route != nullptr && route->role == Role::kAnyone && rules->closed) return {route};
   if (on_loopback_ || !rules->settings.host_names.empty()) {
@@ -95,7 +104,7 @@ Admission Doorkeeper::Admit(const Router& router, Request& request, bool may_wai
   }
   std::optional<Result<Caller>> caller = rules->Identify(request, may_wait);
   if (!caller) return {};
-  if (!*caller) return {route, NotIdentified(caller->error())};
+  if (!*caller) return {route, NotIdentified(request, caller->error())};
   request.caller = **std::move(caller);
   if (route == nullptr) return {route, std::move(match).error()};
   return {route, RefuseCaller(*rules, request.caller, route->role)};

@@ -34,11 +34,19 @@ Result<Response> Describe(const Call& call);
 Result<Response> ListSchemas(const Call& call);
 Result<Response> GetSchema(const Call& call);
 Result<Response> AddSchema(const Call& call);
+Result<Response> CheckSchema(const Call& call);
 Result<Response> GetId(const Call& call);
 Result<Response> AllocateId(const Call& call);
 
 Result<Response> ConvertSchema(const Call& call);
 Result<Response> CompareSchemas(const Call& call);
+Result<Response> MigrateSchemas(const Call& call);
+
+Result<Response> DescribeCaller(const Call& call);
+Result<Response> SearchSubjects(const Call& call);
+Result<Response> OutlineSchema(const Call& call);
+Result<Response> ListFindings(const Call& call);
+Result<Response> ListProposals(const Call& call);
 
 Result<Response> ListContracts(const Call& call);
 Result<Response> GetContract(const Call& call);

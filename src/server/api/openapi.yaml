@@ -215,7 +215,10 @@ paths:
                 type: object
                 required: [comparison, mode, compatible, compatibility, field_diffs, summary, warnings]
                 properties:
-                  comparison: {type: object, required: [source1, source2]}
+                  comparison:
+                    type: object
+                    required: [source1, source2]
+                    properties: {source1: &side {type: object, additionalProperties: true}, source2: *side}
                   mode: {$ref: "#/components/schemas/Mode"}
                   compatible: {type: boolean}
                   compatibility: &verdict
@@ -223,10 +226,13 @@ paths:
                   wire_compatibility: *verdict
                   field_diffs:
                     type: array
-                    items: {type: object, required: [field, change, compatible, impact]}
+                    items: {$ref: "#/components/schemas/FieldDiff"}
                   summary: {type: object, additionalProperties: {type: integer}}
                   recommendations: &texts {type: array, items: {type: string}}
                   witness: {description: A record that one side can write and the other cannot read}
+                  witness_direction: {enum: [BACKWARD, FORWARD], description: BACKWARD if the old side writes it}
+                  witness_kind: {enum: [UNREADABLE, MISREAD]}
+                  witness_version: {type: integer}
                   warnings: {$ref: "#/components/schemas/Warnings"}
               example:
                 comparison:
@@ -433,6 +439,292 @@ paths:
                 approved: true
                 stages: [{<<: *stage, approvedBy: [steward]}]
                 approver: steward
+        default: *error
+
+  /schemas/migrate:
+    post:
+      operationId: migrateSchemas
+      summary: The statements, or the Spark projection, that turn one schema into another
+      x-role: viewer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [old, new]
+              properties:
+                old: {$ref: "#/components/schemas/GivenSchema"}
+                new: {$ref: "#/components/schemas/GivenSchema"}
+                to: {enum: [sql, spark-sql, pyspark], default: sql}
+                toDialect: {$ref: "#/components/schemas/Dialect"}
+                table: {type: string}
+                allowDataLoss: {type: boolean, default: false}
+            example:
+              old: {stored: orders-value}
+              new: {schema: "CREATE TABLE orders (id bigint NOT NULL, note text)", format: sql}
+              table: orders
+      responses:
+        "200":
+          description: What weir migrate prints
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [code, warnings]
+                properties:
+                  code: {type: string}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
+              example: {code: "ALTER TABLE \"orders\" ADD COLUMN \"note\" text;\n", warnings: []}
+        default: *error
+
+  /schemas/check:
+    post:
+      operationId: checkSchema
+      summary: What POST /schemas would do with this body. Nothing is written
+      x-role: viewer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/NewVersion"}, {required: [subject]}]
+            example:
+              subject: refunds-value
+              schema: {type: record, name: Refund, fields: [{name: id, type: long}]}
+      responses:
+        "200":
+          description: The outcome, good or bad. A schema that cannot be read is a 422
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [result, ruling, subject, context, version, schemaId, compatibilityMode, format, schemas]
+                properties:
+                  result: {enum: [committed, unchanged, proposed, refused]}
+                  ruling: {$ref: "#/components/schemas/Ruling"}
+                  subject: {type: string}
+                  context: {type: string}
+                  version: {type: [integer, "null"]}
+                  schemaId: {type: [integer, "null"]}
+                  compatibilityMode: {$ref: "#/components/schemas/Mode"}
+                  format: {type: string}
+                  schemas: &fieldTrees {type: array, items: {$ref: "#/components/schemas/FieldTree"}}
+              example:
+                result: committed
+                ruling: &passed {passed: true, summary: {errors: 0, warnings: 0, exempted: 0}, findings: []}
+                subject: refunds-value
+                context: default
+                version: 1
+                schemaId: 10002
+                compatibilityMode: BACKWARD
+                format: avro
+                schemas: [{name: Refund, fields: [{path: id, type: int64, nullable: false}]}]
+        default: *error
+
+  /schemas/{context}/{subject}/{version}/outline:
+    get:
+      operationId: outlineSchema
+      summary: A version's fields with their personal data, and its history, contracts and regions
+      x-role: viewer
+      parameters:
+        - {name: context, in: path, required: true, schema: {type: string}, example: default}
+        - {name: subject, in: path, required: true, schema: {type: string}, example: orders-value}
+        - {name: version, in: path, required: true, schema: {type: string}, example: latest}
+      responses:
+        "200":
+          description: The outline
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [schemas, warnings, history, contracts, regions]
+                properties:
+                  schemas: *fieldTrees
+                  warnings: {$ref: "#/components/schemas/Warnings"}
+                  history:
+                    description: The subject's versions, the newest first
+                    type: array
+                    items:
+                      type: object
+                      required: [version, schemaId, state, createdAt, createdBy, description, imported, breaking]
+                      properties:
+                        version: {type: integer}
+                        schemaId: {type: integer}
+                        state: {enum: [live, archived, deleted]}
+                        createdAt: &maybeText {type: [string, "null"]}
+                        createdBy: *maybeText
+                        description: *maybeText
+                        imported: {type: boolean}
+                        breaking: {type: boolean}
+                  contracts:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, version, object, rules, columns, mismatches]
+                      properties:
+                        id: {type: string}
+                        version: {type: string}
+                        object: {type: string}
+                        rules: {$ref: "#/components/schemas/ContractRules"}
+                        columns:
+                          type: array
+                          items:
+                            type: object
+                            required: [path, protectedBy, rules]
+                            properties:
+                              path: {type: string}
+                              protectedBy: *maybeText
+                              rules: {$ref: "#/components/schemas/ContractRules"}
+                        mismatches:
+                          type: array
+                          items:
+                            type: object
+                            required: [path, detail]
+                            properties: {path: {type: string}, detail: {type: string}}
+                  regions:
+                    description: Where the deployment rules send it
+                    type: object
+                    required: [rule, names, error]
+                    properties: {rule: *maybeText, names: *texts, error: *maybeText}
+              example:
+                schemas:
+                  - name: Order
+                    fields: [{path: email, type: string, nullable: true, pii: {kind: email, evidence: its name}}]
+                warnings: []
+                history:
+                  - {version: 1, schemaId: 10001, state: live, createdAt: "2026-01-01T00:00:00Z",
+                     createdBy: ci@example.com, description: null, imported: false, breaking: false}
+                contracts: []
+                regions: {rule: "*", names: [eu], error: null}
+        default: *error
+
+  /search:
+    get:
+      operationId: searchSubjects
+      summary: Subjects by words in their names, tags, owners and fields
+      x-role: viewer
+      parameters:
+        - name: q
+          in: query
+          description: "All words must occur, in any case. name:, tag:, owner: or field: before one says where"
+          schema: {type: string}
+          example: orders
+        - {name: platform, in: query, schema: {type: string}}
+        - {name: pii, in: query, description: Only those with personal data, schema: {type: boolean}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: One page, the best matches first and then by name
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, platforms, indexing, results]
+                properties:
+                  total: {type: integer}
+                  platforms:
+                    description: Each of the store's, with its matches whatever the parameter platform says
+                    type: array
+                    items:
+                      type: object
+                      required: [name, count]
+                      properties: {name: {type: string}, count: {type: integer}}
+                  indexing:
+                    description: Null unless the index is still behind the branch
+                    type: [object, "null"]
+                    required: [unread]
+                    properties: {unread: {type: integer}}
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      required: [subject, context, platform, schemaType, version, schemaId, createdAt, description,
+                                 owner, classification, tags, fields, piiFields, breaking, error, fieldsFound]
+                      properties:
+                        subject: {type: string}
+                        context: {type: string}
+                        platform: {type: string}
+                        schemaType: {type: string}
+                        version: {type: integer}
+                        schemaId: {type: integer}
+                        createdAt: *maybeText
+                        description: *maybeText
+                        owner: *maybeText
+                        classification: *maybeText
+                        tags: *texts
+                        fields: {type: integer}
+                        piiFields: {type: integer}
+                        breaking: {type: boolean}
+                        error: {<<: *maybeText, description: Why the version cannot be read}
+                        fieldsFound: *texts
+              example: {total: 0, platforms: [{name: kafka, count: 0}], indexing: null, results: []}
+        default: *error
+
+  /findings:
+    get:
+      operationId: listFindings
+      summary: What the gate finds in the whole store
+      x-role: viewer
+      responses:
+        "200":
+          description: The report of weir check
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Ruling"}
+              example: *passed
+        default: *error
+
+  /proposals:
+    get:
+      operationId: listProposals
+      summary: The unmerged branches that change the store, as the gate judges them
+      x-role: viewer
+      responses:
+        "200":
+          description: By the branch's name
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [proposals]
+                properties:
+                  proposals:
+                    type: array
+                    items:
+                      type: object
+                      required: [branch, commit, ruling]
+                      properties:
+                        branch: {type: string}
+                        commit: {type: string}
+                        ruling: {$ref: "#/components/schemas/Ruling"}
+              example:
+                proposals: [{branch: weir/payments-value-5f3a9c1e, commit: *commit, ruling: *passed}]
+        default: *error
+
+  /me:
+    get:
+      operationId: describeCaller
+      summary: The caller, and the branch that is served
+      x-role: viewer
+      responses:
+        "200":
+          description: On a server without authentication the caller is a nameless admin
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, email, role, branch, commit, protected, stale]
+                properties:
+                  name: *maybeText
+                  email: *maybeText
+                  role: {enum: [viewer, editor, approver, admin]}
+                  branch: {type: string}
+                  commit: {type: string}
+                  protected: {type: boolean}
+                  stale: {type: boolean, description: The branch cannot be followed}
+              example: {name: ci, email: null, role: editor, branch: main, commit: *commit, protected: false, stale: false}
         default: *error
 
   /registries:
@@ -1770,7 +2062,23 @@ components:
               path: {type: string}
               schema: {type: string}
               createdBy: {type: string}
-              governance: {type: object}
+              createdAt: *textOrNull
+              description: *textOrNull
+              tags: *texts
+              references:
+                type: array
+                items:
+                  type: object
+                  required: [name, subject, version]
+                  properties: {name: {type: string}, subject: {type: string}, version: {type: integer}}
+              sourceInfo: {type: object, additionalProperties: true}
+              governance:
+                type: object
+                properties:
+                  owner: *textOrNull
+                  classification: *textOrNull
+                  piiFields: *texts
+                  retentionDays: *numberOrNull
           example:
             <<: *summary
             path: SCHEMASTORE/kafka/default/orders-value/v1/schema.avsc
@@ -2163,6 +2471,70 @@ components:
               field: *textOrNull
               message: {type: string}
               exemption: *textOrNull
+        proposals:
+          description: Each new version and changed contract
+          type: array
+          items:
+            type: object
+            required: [subject, version, previous_version, file, diff]
+            properties:
+              subject: *textOrNull
+              version: *numberOrNull
+              previous_version: *numberOrNull
+              file: *textOrNull
+              diff: {type: string}
+        rules:
+          type: array
+          items: {type: object, required: [id, summary], properties: {id: {type: string}, summary: {type: string}}}
+    FieldDiff:
+      type: object
+      required: [field, change, compatible, impact]
+      properties:
+        field: {type: string}
+        change: {type: string}
+        compatible: {type: boolean}
+        impact: {enum: [NONE, LOW, MEDIUM, BREAKING]}
+        detail: {type: string}
+        recommendation: {type: string}
+        source1_field: *textOrNull
+        source2_field: *textOrNull
+        source1_type: *textOrNull
+        source2_type: *textOrNull
+        source1_nullable: {type: [boolean, "null"]}
+        source2_nullable: {type: [boolean, "null"]}
+    FieldTree:
+      description: One table or type, as weir inspect reports it
+      type: object
+      required: [name, fields]
+      properties:
+        name: {type: string}
+        doc: {type: string}
+        fields:
+          type: array
+          items:
+            type: object
+            required: [path, type, nullable]
+            properties:
+              path: {type: string}
+              type: {type: string}
+              nullable: {type: boolean}
+              doc: {type: string}
+              type_name: {type: string}
+              source_type: {type: string}
+              key_position: {type: integer}
+              symbols: *texts
+              tags: *texts
+              default: {}
+              pii:
+                type: object
+                required: [kind, evidence]
+                properties: {kind: {type: string}, evidence: {type: string}}
+    ContractRules:
+      type: array
+      items:
+        type: object
+        required: [name, action]
+        properties: {name: {type: string}, action: {enum: [warn, quarantine, reject]}}
     ContractSummary:
       type: object
       required: [id, version, status, path]

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "hub/analytics/census.h"
+#include "hub/browse/audit.h"
+#include "hub/browse/subject_index.h"
 #include "hub/graph/live_graph.h"
 #include "hub/registry/registry.h"
 #include "hub/service/alerter.h"
@@ -27,6 +29,9 @@ struct Api {
   std::function<bool()> is_stopping;
 
   hub::CensusCache census;
+  hub::SubjectIndex subjects;
+  hub::StoreAudit audit;
+
   std::mutex deploying;
   // Slow regions and sources must not take all the threads that writes need.
   std::counting_semaphore<> readers_of_others{4};

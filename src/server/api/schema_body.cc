@@ -17,6 +17,14 @@ Result<store::Dependency> ReadReference(const Json& entry) {
 
 }  // namespace
 
+Result<store::Reference> VersionInPath(const Request& request) {
+  const std::string_view version = request.Parameter("version");
+  store::Reference wanted{std::string(request.Parameter("context")),
+                          std::string(request.Parameter("subject")), store::ParsePositive(version)};
+  if (!wanted.version && version != "latest") return Invalid("a version is a number, or latest");
+  return wanted;
+}
+
 Result<std::string> ReadChoice(const Section& body, std::string_view key,
                                const std::vector<std::string>& choices) {
   const std::vector<std::string_view> views(choices.begin(), choices.end());

@@ -1,4 +1,5 @@
 // Stored schemas and their ids.
+#include "hub/browse/outline.h"
 #include "hub/service/released.h"
 #include "hub/service/reserve_ids.h"
 #include "server/api/handlers.h"
@@ -46,6 +47,19 @@ Result<Section> VersionBody(const Call& call) {
                                  "schemaId", "description", "tags", "governance"});
 }
 
+Result<hub::PostedVersion> ReadPostedVersion(const Call& call) {
+  WEIR_ASSIGN_OR_RETURN(const Section body, VersionBody(call));
+  hub::PostedVersion posted;
+  WEIR_ASSIGN_OR_RETURN(posted.subject,
+                        body.RequiredText("subject").and_then(store::ParseSubjectName));
+  WEIR_ASSIGN_OR_RETURN(posted.schema, ReadPostedSchema(body));
+  WEIR_ASSIGN_OR_RETURN(const std::string mode, ReadChoice(body, "compatibilityMode", ModeNames()));
+  posted.mode = ParseMode(mode);
+  WEIR_ASSIGN_OR_RETURN(posted.reserved_id, ReadNumber(body, "schemaId"));
+  WEIR_ASSIGN_OR_RETURN(posted.metadata, ReadMetadata(body));
+  return posted;
+}
+
 Json Identity(const store::Subject& subject, const std::optional<store::Version>& version) {
   return Json::Object({{"subject", subject.name},
                        {"context", subject.context},
@@ -82,27 +96,30 @@ Result<Response> ListSchemas(const Call& call) {
 }
 
 Result<Response> GetSchema(const Call& call) {
-  const std::string version = call.Parameter("version");
-  const store::Reference wanted{call.Parameter("context"), call.Parameter("subject"),
-                                store::ParsePositive(version)};
-  if (!wanted.version && version != "latest") return Invalid("a version is a number, or latest");
+  WEIR_ASSIGN_OR_RETURN(const store::Reference wanted, VersionInPath(call.request));
   const auto read = [&](const store::Store& store) { return store.Resolve(wanted); };
   return hub::FindReleased(call.api.registry, read).transform(VersionResponse);
 }
 
 Result<Response> AddSchema(const Call& call) {
-  WEIR_ASSIGN_OR_RETURN(const Section body, VersionBody(call));
-  hub::PostedVersion posted;
-  WEIR_ASSIGN_OR_RETURN(posted.subject,
-                        body.RequiredText("subject").and_then(store::ParseSubjectName));
-  WEIR_ASSIGN_OR_RETURN(posted.schema, ReadPostedSchema(body));
-  WEIR_ASSIGN_OR_RETURN(const std::string mode, ReadChoice(body, "compatibilityMode", ModeNames()));
-  posted.mode = ParseMode(mode);
-  WEIR_ASSIGN_OR_RETURN(posted.reserved_id, ReadNumber(body, "schemaId"));
-  WEIR_ASSIGN_OR_RETURN(posted.metadata, ReadMetadata(body));
+  WEIR_ASSIGN_OR_RETURN(const hub::PostedVersion posted, ReadPostedVersion(call));
   WEIR_ASSIGN_OR_RETURN(const hub::Addition added, hub::AddPosted(call.submitter(), posted));
   return SubmissionResponse(added.submission,
                             Identity(added.registration.subject, added.registration.version));
+}
+
+Result<Response> CheckSchema(const Call& call) {
+  WEIR_ASSIGN_OR_RETURN(const hub::PostedVersion posted, ReadPostedVersion(call));
+  WEIR_ASSIGN_OR_RETURN(const store::Store store, call.api.registry.Current());
+  WEIR_ASSIGN_OR_RETURN(const hub::SchemaSource source,
+                        hub::LoadPosted(store, posted.schema, "schema"));
+  WEIR_ASSIGN_OR_RETURN(const hub::Addition tried, hub::TryPosted(call.submitter(), posted));
+  Json report = Identity(tried.registration.subject, tried.registration.version);
+  const Json outcome = hub::SubmissionAsJson(tried.submission);
+  for (const char* key : {"result", "ruling"}) report.Add(key, outcome[key]);
+  report.Add("format", FormatName(source.document.format));
+  report.Add("schemas", hub::OutlineFields(source.document.schema));
+  return JsonResponse(report);
 }
 
 Result<Response> GetId(const Call& call) {

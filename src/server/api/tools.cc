@@ -1,7 +1,8 @@
-// Converting and comparing, which change nothing.
+// Converting, comparing and migrating, which change nothing.
 #include "base/encodings.h"
 #include "hub/compare.h"
 #include "hub/convert.h"
+#include "hub/migrate.h"
 #include "hub/service/released.h"
 #include "server/api/handlers.h"
 #include "server/api/schema_body.h"
@@ -55,6 +56,31 @@ Result<hub::ConvertRequest> ReadConversion(const Section& body) {
   return request;
 }
 
+Result<migrate::Options> ReadMigration(const Section& body) {
+  using enum migrate::Target;
+  WEIR_ASSIGN_OR_RETURN(const std::string to,
+                        ReadChoice(body, "to", {"sql", "spark-sql", "pyspark"}));
+  migrate::Options options{.target = to == "pyspark"     ? kPySpark
+                                     : to == "spark-sql" ? kSparkSql
+                                                         : kSql};
+  WEIR_ASSIGN_OR_RETURN(options.dialect, ReadChoice(body, "toDialect", SqlDialects()));
+  if (options.target != kSql && body.Has("toDialect"))
+    return Invalid("'toDialect' goes with 'to: sql'");
+  WEIR_ASSIGN_OR_RETURN(options.table, body.Text("table"));
+  WEIR_ASSIGN_OR_RETURN(const std::optional<bool> lossy, body.Flag("allowDataLoss"));
+  options.allow_data_loss = lossy.value_or(false);
+  return options;
+}
+
+Result<hub::SchemaSource> LoadSidePart(const store::Store& store, const Json& body,
+                                       const std::string& side, Json& warnings) {
+  WEIR_ASSIGN_OR_RETURN(const hub::PostedSchema posted, ReadSide(body, side));
+  WEIR_ASSIGN_OR_RETURN(hub::SchemaSource source, hub::LoadPosted(store, posted, side));
+  WEIR_ASSIGN_OR_RETURN(const std::vector<Finding> notes, hub::ChoosePart(source));
+  AddWarnings(source.label, notes, warnings);
+  return source;
+}
+
 }  // namespace
 
 Result<Response> ConvertSchema(const Call& call) {
@@ -104,6 +130,21 @@ Result<Response> CompareSchemas(const Call& call) {
   Json report = hub::CompareReport(compared);
   report.Set("warnings", std::move(warnings));
   return JsonResponse(report);
+}
+
+Result<Response> MigrateSchemas(const Call& call) {
+  hub::MigrateRequest request;
+  WEIR_ASSIGN_OR_RETURN(request.options, Section::Of(call.body, {"old", "new", "to", "toDialect",
+                                                                 "table", "allowDataLoss"})
+                                             .and_then(ReadMigration));
+  WEIR_ASSIGN_OR_RETURN(const store::Store store, call.api.registry.Current());
+  WEIR_ASSIGN_OR_RETURN(request.config, hub::ReleasedConfig(store));
+  Json warnings = Json::Array();
+  WEIR_ASSIGN_OR_RETURN(const auto before, LoadSidePart(store, call.body, "old", warnings));
+  WEIR_ASSIGN_OR_RETURN(const auto after, LoadSidePart(store, call.body, "new", warnings));
+  WEIR_ASSIGN_OR_RETURN(const migrate::Migration migration, hub::Migrate(before, after, request));
+  AddWarnings(after.label, migration.warnings, warnings);
+  return JsonResponse(Json::Object({{"code", migration.text}, {"warnings", std::move(warnings)}}));
 }
 
 }  // namespace weir::server::api
