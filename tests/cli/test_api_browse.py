@@ -21,6 +21,8 @@ schema:
   - name: customers
     properties:
       - {name: id, logicalType: integer, required: true}
+      - {name: orderCount, logicalType: integer}
+      - {name: motto, logicalType: string}
       - name: email
         logicalType: string
         customProperties: [{property: protect, value: {method: siv, key: email}}]
@@ -96,6 +98,8 @@ def test_an_outline_joins_personal_data_contract_and_regions(shop):
     assert outline["schemas"] == inspected["schemas"]
     (contract,) = outline["contracts"]
     assert {c["path"]: c["protectedBy"] for c in contract["columns"]} == {
+        "orderCount": None,
+        "motto": None,
         "id": None,
         "email": "siv",
     }

@@ -2377,7 +2377,7 @@ components:
       items:
         type: object
         required: [source, rule, path, detail]
-        additionalProperties: {type: string}
+        properties: {source: {type: string}, rule: {type: string}, path: {type: string}, detail: {type: string}}
     Write:
       type: object
       required: [result, commit, branch, ruling]
@@ -2408,7 +2408,7 @@ components:
       allOf: [*graphBrief]
       required: [properties]
       properties:
-        properties: {type: object, description: As Neo4j has them}
+        properties: {type: object, additionalProperties: true, description: As Neo4j has them}
     GraphView:
       allOf: [*graphAge]
       required: [nodes, edges, truncated]
