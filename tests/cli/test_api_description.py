@@ -1,11 +1,15 @@
 """The server does what its OpenAPI description says, and the description says all that it does."""
 
+from contextlib import closing
+
 import pytest
 from openapi_spec_validator import validate as validate_description
 
 from support.api import PREFIX, Api, description, json_body, operations, validate
 from support.gate import Clone
 from support.server import Server, token_entry
+from support.sources.base import Table
+from support.sources.unity import UnityOpenSource
 
 ROLES = ["viewer", "editor", "approver", "admin"]
 
@@ -71,22 +75,29 @@ def test_each_described_parameter_is_taken_and_no_other(api):
 
 def test_the_examples_work_in_their_order(tmp_path):
     store, region = Clone(tmp_path), Clone(tmp_path, "region")
-    with Server("--store", region.root) as eu:
+    unity = UnityOpenSource(None, tmp_path)
+    unity.namespace = "main.sales"
+    unity.mock.schemas.add(unity.namespace)
+    unity.put(Table("orders"))
+    with Server("--store", region.root) as eu, closing(unity):
         store.settle(
             regions=[{"name": "eu", "url": eu.url}],
             deployment=[{"subjects": "*", "regions": ["eu"]}],
             server={"sourceHosts": ["127.0.0.1"]},
         )
         variables = {"WEIR_SOURCE_LEGACY_URL": eu.url, "WEIR_SOURCE_LEGACY_PASSWORD": "secret"}
+        variables["WEIR_SOURCE_LAKEHOUSE_URL"] = unity.mock.url
+        variables["WEIR_SOURCE_LAKEHOUSE_TOKEN"] = unity.mock.token
         replies = {}
         with Api("--store", store.root, env=variables) as api:
             for method, path, operation in operations():
                 name = operation["operationId"]
                 body = json_body(operation["requestBody"])["example"] if method == "POST" else None
                 replies[name] = api.call(method, example_path(path, operation), None, body)
-    # No example can hold a true signature; test_api_proposals.py sends one.
+    # No example can hold a true signature; test_api_proposals.py and test_watch.py send some.
     failed = {name: reply for name, reply in replies.items() if "error_code" in reply}
     assert failed.pop("approve")["error_code"] == 404
+    assert failed.pop("takeEvent")["error_code"] == 401
     assert failed.pop("withdrawContract")["result"] == "refused"
     for name in ("queryGraph", "syncGraph"):  # test_neo4j.py has a Neo4j
         assert "docker run" in failed.pop(name)["message"]
@@ -94,5 +105,6 @@ def test_the_examples_work_in_their_order(tmp_path):
     assert replies["allocateId"]["reserved"] == [10002, 10003]
     assert replies["compareSchemas"]["compatibility"] == "FORWARD_COMPATIBLE"
     assert replies["testRegistry"]["reachable"]
+    assert replies["previewSource"]["summary"]["added"] == 1
     assert replies["deploy"]["regions"][0]["summary"]["deployed"] == 1
     assert replies["syncStatus"]["inSync"]
