@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from support.api import Api
 from support.sources.aws import KEY_ID, SECRET, TOKEN
 from support.sources.base import Connected, Table
 from support.sources.glue import Glue
@@ -84,3 +85,21 @@ def test_refuses_what_would_leave_its_place_in_a_request(glue):
     glue.configure(accessKeyId="A\r\nX-Other: 1")
     assert "holds a space" in glue.weir("import", "src", status=2).stderr
     assert not glue.platform.mock.requests
+
+
+def test_a_source_from_the_api_gets_none_of_the_machine_s_keys(glue, file):
+    platform = glue.platform
+    file.write_text(profile("default", "USUAL"))
+    glue.configure(root={"sources": [], "server": {"sourceHosts": ["127.0.0.1"]}})
+    env = platform.env | dict(zip(VARIABLES, (KEY_ID, SECRET, TOKEN), strict=True))
+    entry = {"name": "new", "type": "glue"} | platform.settings
+    bare = {key: value for key, value in entry.items() if key not in NO_KEYS}
+    with Api("--store", glue.store.root, env=env) as api:
+        for phrase, given in (
+            ("'accessKeyId'", bare),
+            ("only in Git", bare | {"profile": "default"}),
+        ):
+            assert phrase in api.send("/sources/test", given, 422)["message"]
+        assert not platform.mock.requests
+        assert api.send("/sources/test", entry)["children"] == ["glue"]
+    assert set(platform.mock.operations()) == {"GetDatabases"}

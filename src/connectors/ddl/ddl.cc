@@ -25,17 +25,18 @@ Result<std::vector<sql::Token>> Contained(std::string_view text, Dialect dialect
   if (text.contains('\0') || !IsUtf8(text)) return Invalid("it is not UTF-8 text");
   WEIR_ASSIGN_OR_RETURN(auto tokens, sql::Tokenize(text, dialect));
   int open = 0;
-  const char* end = text.data();
+  size_t end = 0;
   for (const sql::Token& token : tokens) {
     open += token.Is("(") ? 1 : token.Is(")") ? -1 : 0;
-    const bool follows_comment = !Trim(std::string_view(end, token.text.data())).empty();
+    const size_t start = token.text.data() - text.data();
+    const bool follows_comment = !Trim(text.substr(end, start - end)).empty();
     if (open < 0 || follows_comment || token.Is(";") || token.kind == sql::TokenKind::kBatchEnd) {
       return Invalid("it holds more than belongs there");
     }
-    end = token.text.data() + token.text.size();
+    end = start + token.text.size();
   }
   if (open > 0) return Invalid("a bracket is never closed");
-  if (!Trim(text.substr(end - text.data())).empty()) return Invalid("it holds an SQL comment");
+  if (!Trim(text.substr(end)).empty()) return Invalid("it holds an SQL comment");
   return tokens;
 }
 

@@ -20,6 +20,11 @@ std::optional<int64_t> IntegerIn(const std::string& text) {
   return ParseJson(text).value_or(Json()).AsInt();
 }
 
+Json NamesOrNull(std::vector<std::string> names) {
+  for (std::string& name : names) name = MendUtf8(name);
+  return names.empty() ? Json() : StringList(names);
+}
+
 std::string TableFormatOf(const HiveTable& table) {
   for (const std::string_view key :
        std::to_array<std::string_view>({"table_type", kSparkProvider, "classification"})) {
@@ -192,11 +197,11 @@ Result<SourceObject> Describe(const std::string& catalog, HiveTable table, Scan&
   const auto seconds = IntegerIn(Parameter(table.parameters, "transient_lastDdlTime"));
   if (seconds > 0 && seconds < kYear10000) object.modified_ms = *seconds * 1000;
 
-  Json partitioning = Json::Array();
-  for (const Column& column : definition.partition_columns)
-    partitioning.Push(MendUtf8(column.name));
-  object.details.Set("partitionColumns", std::move(partitioning));
-  object.details.Set("primaryKey", StringList(definition.primary_key));
+  std::vector<std::string> partitions;
+  partitions.reserve(definition.partition_columns.size());
+  for (const Column& column : definition.partition_columns) partitions.push_back(column.name);
+  object.details.Set("partitionColumns", NamesOrNull(partitions));
+  object.details.Set("primaryKey", NamesOrNull(definition.primary_key));
   WEIR_RETURN_IF_ERROR(ChooseSchema(table, object, scan));
   return object;
 }

@@ -30,6 +30,7 @@ class Transport : public thrift::transport::TVirtualTransport<Transport> {
  public:
   explicit Transport(net::Stream stream) : stream_(std::move(stream)) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): so Thrift wants it.
   void write(const uint8_t* bytes, uint32_t size) { request_.append(bytes, bytes + size); }
 
   void flush() override {
@@ -45,6 +46,7 @@ class Transport : public thrift::transport::TVirtualTransport<Transport> {
     unread_.remove_prefix(count);
     return static_cast<uint32_t>(count);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   void Receive() {
@@ -83,7 +85,7 @@ class Rpc::Codec {
 
   Status Receive(const Slot& result) {
     std::string method;
-    thrift::protocol::TMessageType kind{};
+    auto kind = thrift::protocol::T_REPLY;
     int32_t sequence = 0;
     wire_.readMessageBegin(method, kind, sequence);
     if (kind == thrift::protocol::T_EXCEPTION) {

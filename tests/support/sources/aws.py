@@ -7,8 +7,10 @@ import os
 import re
 
 import boto3
-import botocore.session
+import botocore
 from botocore.config import Config
+from botocore.loaders import Loader
+from botocore.model import ServiceModel
 from botocore.validate import ParamValidator
 
 from support.sources.base import Platform
@@ -36,7 +38,7 @@ def client(service, url):
 
 @functools.cache
 def model(service):
-    return botocore.session.get_session().get_service_model(service)
+    return ServiceModel(Loader().load_service_model(service, "service-2"))
 
 
 def signature(request, secret, scope, names):
