@@ -12,6 +12,7 @@
 #include "cli/serve_commands.h"
 #include "cli/stats.h"
 #include "cli/store_commands.h"
+#include "cli/sync.h"
 #include "cli/token_commands.h"
 #include "cli/validate.h"
 
@@ -19,13 +20,13 @@ namespace weir::cli {
 
 std::vector<Command> AllCommands() {
   std::vector<Command> commands = {
-      InspectCommand(),    ConvertCommand(), CompareCommand(),  MigrateCommand(), RulesCommand(),
-      InitCommand(),       AddCommand(),     ImportCommand(),   ListCommand(),    ShowCommand(),
-      CheckCommand(),      ApproveCommand(), HooksCommand(),    ArchiveCommand(), PiiCommand(),
-      ReportCommand(),     AlertCommand(),   ServeCommand(),    TokenCommand(),   PlanCommand(),
-      DeployCommand(),     DriftCommand(),   LineageCommand(),  ImpactCommand(),  QueryCommand(),
-      DeclareCommand(),    StatsCommand(),   ValidateCommand(), KeygenCommand(),  TokenizeCommand(),
-      DetokenizeCommand(),
+      InspectCommand(),  ConvertCommand(),    CompareCommand(), MigrateCommand(),  RulesCommand(),
+      InitCommand(),     AddCommand(),        ImportCommand(),  ListCommand(),     ShowCommand(),
+      CheckCommand(),    ApproveCommand(),    HooksCommand(),   ArchiveCommand(),  PiiCommand(),
+      ReportCommand(),   AlertCommand(),      ServeCommand(),   TokenCommand(),    PlanCommand(),
+      DeployCommand(),   SyncCommand(),       DriftCommand(),   LineageCommand(),  ImpactCommand(),
+      QueryCommand(),    DeclareCommand(),    StatsCommand(),   ValidateCommand(), KeygenCommand(),
+      TokenizeCommand(), DetokenizeCommand(),
   };
   for (Command& command : GraphCommands()) commands.push_back(std::move(command));
   return commands;

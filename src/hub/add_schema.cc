@@ -19,6 +19,29 @@ bool IsProtocolOrIdl(const Document& avro) {
   return !tree || (tree->Find("protocol") != nullptr && tree->Find("type") == nullptr);
 }
 
+bool IsUnityContext(const store::Store& store, const std::string& context) {
+  if (context == store::kUnityCatalog) return true;
+  if (context == store::kDefaultContext) return false;
+  const Result<Config> config = store.ReadConfig();
+  return config && std::ranges::any_of(config->deployment.sources, [&](const Source& source) {
+           return source.type().platform == store::kUnityCatalog && source.context() == context;
+         });
+}
+
+// A table that `weir sync` is to create.
+Result<store::Subject> NewUnityTable(const store::Writer& writer, const std::string& platform,
+                                     const std::string& context, const std::string& name) {
+  if (!store::HoldsTables(platform)) {
+    return Invalid(
+        "a table of Unity Catalog takes a Spark or Iceberg schema; make one with 'weir "
+        "convert', or name the table in a subject's deploymentTargets.unityTables");
+  }
+  if (store::TableNameParts(name).size() != 3) {
+    return Invalid("'{}': a table of Unity Catalog is named catalog.schema.table", name);
+  }
+  return writer.NewSubject(std::string(store::kUnityCatalog), context, name);
+}
+
 // Notes what each file takes from others.
 class RecordedImports : public Importer {
  public:
@@ -169,6 +192,9 @@ Result<store::Subject> ChooseSubject(const store::Writer& writer, const store::R
                                      const std::string& platform) {
   WEIR_ASSIGN_OR_RETURN(const auto existing, writer.store().Candidates(name));
   const std::string context = name.context.value_or(std::string(store::HomeContext(platform)));
+  if (existing.empty() && IsUnityContext(writer.store(), context)) {
+    return NewUnityTable(writer, platform, context, name.subject);
+  }
   if (existing.empty()) return writer.NewSubject(platform, context, name.subject);
   if (existing.size() == 1) return existing.front();
   const auto home = std::ranges::find(existing, context, &store::Subject::context);

@@ -42,6 +42,11 @@ bool IsTable(const Document& document, const store::Subject& subject) {
   return store::HoldsTables(subject.platform) && document.format != SchemaFormat::kAvro;
 }
 
+bool AreFormsOfOneTable(const store::Subject& subject, std::string_view a, std::string_view b) {
+  const auto is_form = [](std::string_view name) { return name == "spark" || name == "iceberg"; };
+  return subject.platform == store::kUnityCatalog && is_form(a) && is_form(b);
+}
+
 Result<DerivedForms> DeriveForms(Schema table, const store::Subject& subject) {
   DerivedForms forms;
   if (IsFrom(table, SchemaFormat::kIceberg)) {

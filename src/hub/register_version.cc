@@ -7,6 +7,8 @@
 #include "base/yaml.h"
 #include "compare/documents.h"
 #include "hub/derived_forms.h"
+#include "hub/discovery/notes.h"
+#include "hub/discovery/survey.h"
 #include "hub/stored_imports.h"
 #include "store/layout.h"
 #include "store/metadata.h"
@@ -47,12 +49,35 @@ std::string Essence(const Document& document) {
   return NormalizedText(still);
 }
 
+// What a table is to become. It may have been so before.
+bool IsProposalForTable(const store::Subject& subject, const Candidate& candidate) {
+  return candidate.kind == Kind::kProposal && store::HoldsTables(subject.platform) &&
+         subject.settings[kDiscoveryKey].is_object();
+}
+
+// A source reports what it says of a table only when that changes, so a proposal must carry it on.
+Result<Json> WithWhatIsKnownOfTable(const store::Store& store, const store::Subject& subject,
+                                    const Json& given) {
+  WEIR_ASSIGN_OR_RETURN(const store::Version latest, store.Read(subject, subject.Latest()));
+  Json metadata = MergeNotes(latest.metadata, Json::Object(), Json::Object());
+  metadata.Set("governance", MembersExcept(metadata["governance"], {"approvedBy", "approvalDate"}));
+  metadata.Set("sourceInfo",
+               MembersExcept(latest.metadata["sourceInfo"], {"importedAt", "lastModified"}));
+  for (const auto& [key, value] : given.members()) {
+    Json merged = metadata[key].is_object() && value.is_object() ? metadata[key] : value;
+    for (const auto& [inner, own] : value.members()) merged.Set(inner, own);
+    metadata.Set(key, std::move(merged));
+  }
+  return metadata;
+}
+
 // The version that makes the candidate nothing new.
 Result<std::optional<store::Version>> FindKnown(const store::Store& store,
                                                 const store::Subject& subject,
                                                 const Candidate& candidate) {
   if (subject.versions.empty() || candidate.kind == Kind::kDiscovery) return std::nullopt;
-  if (candidate.kind != Kind::kObservation && !candidate.number) {
+  if (candidate.kind != Kind::kObservation && !candidate.number &&
+      !IsProposalForTable(subject, candidate)) {
     WEIR_ASSIGN_OR_RETURN(auto equal, FindEqualVersion(store, subject, candidate));
     if (equal && candidate.id.value_or(equal->id) != equal->id) equal.reset();
     return equal;
@@ -163,6 +188,8 @@ Result<bool> HasContent(const store::Store& store, const store::Version& stored,
 
 Status RequireSameFormat(const store::Version& stored, const Candidate& candidate) {
   if (stored.format == FormatName(candidate.document.format)) return {};
+  if (AreFormsOfOneTable(stored.subject, stored.format, FormatName(candidate.document.format)))
+    return {};
   if (candidate.kind == Kind::kDiscovery && store::HoldsTables(stored.subject.platform)) return {};
   return Fail(ErrorKind::kConflict,
               "'{}' holds {} schemas and this one is {}; convert it, or use another subject or "
@@ -223,6 +250,10 @@ Result<Registration> StageVersion(store::Writer& writer, store::Subject subject,
   result.mode_changed = subject.mode != old_mode;
 
   if (result.action != Action::kAdded) return result;
+  if (IsProposalForTable(subject, candidate)) {
+    WEIR_ASSIGN_OR_RETURN(candidate.metadata,
+                          WithWhatIsKnownOfTable(writer.store(), subject, candidate.metadata));
+  }
   WEIR_ASSIGN_OR_RETURN(const auto version, ToNewVersion(std::move(candidate), result));
   WEIR_RETURN_IF_ERROR(RequireOpens(writer.store(), result.subject, version));
   WEIR_ASSIGN_OR_RETURN(result.version, writer.Append(result.subject, version));

@@ -83,6 +83,7 @@ Migration Alter(const Tables& tables, bool allow_data_loss) {
                           migration.text, rest.text, is_empty ? "-- No statement to run.\n" : "");
   migration.is_empty = is_empty;
   std::ranges::move(rest.warnings, std::back_inserter(migration.warnings));
+  std::ranges::move(rest.statements, std::back_inserter(migration.statements));
   return migration;
 }
 

@@ -21,8 +21,9 @@ struct Options {
 
 struct Migration {
   std::string text;
-  std::vector<Finding> warnings;  // each is also a comment in the text
-  bool is_empty = false;          // of statements that alter, even commented ones
+  std::vector<Finding> warnings;        // each is also a comment in the text
+  bool is_empty = false;                // of statements that alter, even commented ones
+  std::vector<std::string> statements;  // of kSql: those of the text that run, without semicolons
 };
 
 // The dialect of the table that is altered or read.

@@ -47,6 +47,7 @@ void Script::Add(std::string_view statement, bool is_lossy) {
   std::string& text = migration_.text;
   const bool is_withheld = is_lossy && !allows_loss_;
   if (is_withheld) text += "-- ";
+  if (!is_withheld) migration_.statements.emplace_back(statement);
   for (const char c : statement) {
     text += c;
     if (is_withheld && (c == '\n' || c == '\r')) text += "-- ";

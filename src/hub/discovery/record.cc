@@ -96,7 +96,9 @@ class ObjectRecorder {
     WEIR_ASSIGN_OR_RETURN(const Document stored, ReadStored(store, latest));
     WEIR_ASSIGN_OR_RETURN(result_.differences, Differences(stored, candidate.document));
     const bool is_proposal = latest.number != base && !latest.IsImported();
-    if (!is_proposal || result_.differences.empty() || options_.adopts) {
+    // A proposal may change only comments or tags, which are no differences.
+    const bool has_arrived = result_.differences.empty() && digest_ != record_["digest"].text();
+    if (!is_proposal || has_arrived || options_.adopts) {
       return Append(std::move(candidate), latest.metadata, Fate::kChanged);
     }
     return LeaveProposal(latest.number, base, candidate);
@@ -145,7 +147,8 @@ class ObjectRecorder {
     const Json facts = FactsOf(object_);
     const Json& info = version.metadata["sourceInfo"];
     const auto agrees = [&](const Json::Member& fact) { return info[fact.key] == fact.value; };
-    if (version.IsImported() && !std::ranges::all_of(facts.members(), agrees)) return false;
+    const bool has_facts = version.IsImported() || subject_.platform == store::kUnityCatalog;
+    if (has_facts && !std::ranges::all_of(facts.members(), agrees)) return false;
     return HasContent(writer_.store(), version, candidate);
   }
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "compare/documents.h"
+#include "hub/derived_forms.h"
 #include "hub/gate/ids.h"
 #include "hub/gate/impact.h"
 #include "hub/gate/metadata.h"
@@ -126,6 +127,7 @@ Status Versions::JudgeFit(const Parsed& parsed, const std::vector<int>& history,
     WEIR_ASSIGN_OR_RETURN(const Parsed* earlier, Open(number));
     if (earlier == nullptr) continue;
     if (earlier->version.format != parsed.version.format &&
+        !AreFormsOfOneTable(subject_, earlier->version.format, parsed.version.format) &&
         (rule != kSourceBroke || !store::HoldsTables(subject_.platform))) {
       hearing_.Object(place, kIncompatible,
                       Format("A subject holds one format: v{} is {}, and this is {}.", number,
@@ -153,6 +155,8 @@ Result<bool> Versions::IsObserved(const Parsed& parsed,
   if (!parsed.version.IsImported()) return false;
   if (!released) return true;
   if (released->platform == store::kKafka) return false;
+  // Its latest version may be a proposal.
+  if (released->settings["discovery"].is_object()) return true;
   return hearing_.change.base.Read(*released, released->versions.back())
       .transform(&store::Version::IsImported);
 }

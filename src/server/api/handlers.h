@@ -84,6 +84,7 @@ Result<Response> PreviewSource(const Call& call);
 Result<Response> ListUnityCatalogs(const Call& call);
 Result<Response> ListUnityTables(const Call& call);
 Result<Response> ImportFromUnity(const Call& call);
+Result<Response> SyncUnity(const Call& call);
 
 Result<Response> StartScan(const Call& call);
 Result<Response> GetJob(const Call& call);

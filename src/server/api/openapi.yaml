@@ -1511,6 +1511,69 @@ paths:
         "202": {$ref: "#/components/responses/Job"}
         default: *error
 
+  /unity-catalog/sync:
+    post:
+      operationId: syncUnity
+      summary: Bring Unity Catalog and the served branch together, in both directions
+      description: Without dryRun it needs the role admin, and answers 409 while another sync runs.
+      x-role: editor
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                source: {type: string, description: Its name; needed if there are several}
+                dryRun: {type: boolean, description: Only plan}
+                direction: {enum: [both, pull, push]}
+                prefer: {enum: [git, source], description: Who wins where both have changed}
+                allowDrop: {type: boolean}
+                include: *names
+            example: {source: lakehouse, dryRun: true}
+      responses:
+        "200":
+          description: The report of weir sync. A table that failed or is in conflict is in it
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [source, dryRun, settled, commit, branch, summary, tables, warnings]
+                properties:
+                  source: {type: string}
+                  dryRun: {type: boolean}
+                  settled: {type: boolean, description: Whether no table waits for someone}
+                  commit: *textOrNull
+                  branch: *textOrNull
+                  summary: {type: object, additionalProperties: {type: integer}}
+                  tables:
+                    type: array
+                    items:
+                      type: object
+                      required: [table, outcome, version, detail, statements]
+                      properties:
+                        table: {type: string}
+                        outcome:
+                          enum: [pulled, created, altered, dropped, matched, skipped, held, manual, conflict, failed]
+                        version: *numberOrNull
+                        detail: *textOrNull
+                        statements: *names
+                  warnings: *names
+              example:
+                source: lakehouse
+                dryRun: true
+                settled: true
+                commit: null
+                branch: null
+                summary: {altered: 1, unchanged: 40}
+                tables:
+                  - table: main.sales.orders
+                    outcome: altered
+                    version: null
+                    detail: null
+                    statements: ["ALTER TABLE `main`.`sales`.`orders` ADD COLUMN `note` STRING AFTER `id`"]
+                warnings: []
+        default: *error
+
   /discovery/scan:
     post:
       operationId: startScan

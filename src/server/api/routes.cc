@@ -78,6 +78,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"GET", "/unity-catalog/catalogs", kViewer, kWrite, ListUnityCatalogs, " source "},
     {"GET", "/unity-catalog/tables", kViewer, kWrite, ListUnityTables, " source catalog schema "},
     {"POST", "/unity-catalog/import", kEditor, kWrite, ImportFromUnity},
+    {"POST", "/unity-catalog/sync", kEditor, kWrite, SyncUnity},
     {"POST", "/discovery/scan", kEditor, kRead, StartScan, " platform source "},
     {"GET", "/discovery/status/{job_id}", kViewer, kRead, GetJob},
     {"GET", "/discovery/jobs", kViewer, kRead, ListJobs, " source limit "},

@@ -33,6 +33,7 @@ struct Api {
   hub::StoreAudit audit;
 
   std::mutex deploying;
+  std::mutex syncing;
   // Slow regions and sources must not take all the threads that writes need.
   std::counting_semaphore<> readers_of_others{4};
 };
