@@ -32,6 +32,9 @@ Result<Response> SyncServed(const Call& call, std::string_view name,
   WEIR_ASSIGN_OR_RETURN(const store::Store store, registry.Latest());
   WEIR_ASSIGN_OR_RETURN(const Config config, hub::ReleasedConfig(store));
   WEIR_ASSIGN_OR_RETURN(const Source source, hub::ChooseSource(config, name, store::kUnityCatalog));
+  if (!options.dry_run && call.request.caller.role < Role::kAdmin) {
+    return ErrorResponse(403, "applying a sync needs the role admin; 'dryRun' shows its plan");
+  }
   std::string branch;
   const auto commit = [&](const hub::Recording& recording) -> Result<hub::Discovery> {
     WEIR_ASSIGN_OR_RETURN(hub::RecordedScan scan, hub::CommitScan(registry, call.submitter().author,
@@ -55,10 +58,6 @@ Result<Response> SyncUnity(const Call& call) {
   options.progress = [&](std::string_view, size_t, size_t) { return call.GoOn(); };
   if (options.dry_run) return call.ReadingOthers([&] { return SyncServed(call, name, options); });
 
-  if (call.request.caller.role < Role::kAdmin) {
-    return ErrorResponse(403,
-                         "applying a sync needs the role admin; with 'dryRun' it shows its plan");
-  }
   const std::unique_lock turn(call.api.syncing, std::try_to_lock);
   if (!turn) return Fail(ErrorKind::kConflict, "a sync is under way");
   return SyncServed(call, name, options);
