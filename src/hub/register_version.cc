@@ -52,7 +52,8 @@ std::string Essence(const Document& document) {
 // What a table is to become. It may have been so before.
 bool IsProposalForTable(const store::Subject& subject, const Candidate& candidate) {
   return candidate.kind == Kind::kProposal && store::HoldsTables(subject.platform) &&
-         subject.settings[kDiscoveryKey].is_object();
+         !subject.versions.empty() &&
+         (subject.platform == store::kUnityCatalog || subject.settings[kDiscoveryKey].is_object());
 }
 
 // A source reports what it says of a table only when that changes, so a proposal must carry it on.
