@@ -1,1 +1,3 @@
-weir_library(USES config formats net)
+find_package(OpenSSL REQUIRED)
+
+weir_library(USES config formats net PRIVATE OpenSSL::Crypto)
