@@ -109,6 +109,8 @@ SourceType SnowflakeType() {
            {"privateKey", KeyKind::kSecret, "That user's key, as PEM"},
            {"passphrase", KeyKind::kSecret, "Of an encrypted key"},
            {"token", KeyKind::kSecret, "A programmatic access token, in place of a key"},
+           {"oauth", KeyKind::kFlag, "Whether that token is from OAuth instead"},
+           {"tags", KeyKind::kFlag, "Whether to read tags; by default true"},
            {"warehouse", KeyKind::kText, "By default the user's"},
            {"role", KeyKind::kText, "By default the user's"},
            {"url", KeyKind::kUrl, "An endpoint other than the account's"}}};
@@ -128,7 +130,8 @@ SourceType PurviewType() {
   return {"purview", "Microsoft Purview", "purview",
           SourceKeys{{"url", KeyKind::kUrl, "The account's endpoint", kRequired},
                      {"tenantId", KeyKind::kText, "The client's Entra tenant"},
-                     {"collection", KeyKind::kText, "Only this collection"}} +
+                     {"collection", KeyKind::kText, "Only this collection"},
+                     {"files", KeyKind::kFlag, "Whether to read files that have a schema too"}} +
               OAuthKeys()};
 }
 

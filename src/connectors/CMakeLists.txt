@@ -3,15 +3,19 @@ add_subdirectory(aws)
 add_subdirectory(ddl)
 
 set(platforms
+  bigquery
   delta
   folder
   glue
   hive
   iceberg
   iceberg_rest
+  mongodb
   postgres
+  purview
   redshift
   registry
+  snowflake
   unity
 )
 foreach(folder IN LISTS platforms)

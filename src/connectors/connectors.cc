@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "connectors/bigquery/bigquery.h"
 #include "connectors/folder/folder.h"
 #include "connectors/glue/glue.h"
 #include "connectors/hive/hive.h"
 #include "connectors/iceberg_rest/iceberg_rest.h"
+#include "connectors/mongodb/mongodb.h"
 #include "connectors/postgres/postgres.h"
+#include "connectors/purview/purview.h"
 #include "connectors/redshift/redshift.h"
+#include "connectors/snowflake/snowflake.h"
 #include "connectors/unity/unity.h"
 
 namespace weir::connectors {
@@ -19,14 +23,18 @@ struct ConnectorRow {
 };
 
 constexpr auto kConnectors = std::to_array<ConnectorRow>({
-    {"folder", folder::Open},
+    {"bigquery", bigquery::Open},
     {"databricks-metastore", unity::OpenMetastore},
+    {"folder", folder::Open},
     {"glue", glue::OpenTables},
     {"glue-schemas", glue::OpenSchemas},
     {"hive", hive::Open},
     {"iceberg-rest", iceberg_rest::Open},
+    {"mongodb", mongodb::Open},
     {"postgresql", postgres::Open},
+    {"purview", purview::Open},
     {"redshift", redshift::Open},
+    {"snowflake", snowflake::Open},
     {"unity-catalog", unity::Open},
 });
 
