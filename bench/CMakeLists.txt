@@ -1,2 +1,6 @@
 add_executable(weir_bench_compare EXCLUDE_FROM_ALL compare_pairs.cc)
 target_link_libraries(weir_bench_compare PRIVATE weir_compare)
+
+find_package(OpenSSL REQUIRED)
+add_executable(weir_bench_ff1 EXCLUDE_FROM_ALL ff1_tokens.cc)
+target_link_libraries(weir_bench_ff1 PRIVATE weir_guard OpenSSL::Crypto)

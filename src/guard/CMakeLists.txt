@@ -7,3 +7,6 @@ weir_library(USES base schema contract PRIVATE
   $<IF:$<BOOL:$<TARGET_PROPERTY:WEIR_SELF_CONTAINED>>,${CRYPTO_STATIC},${CRYPTO_SHARED}>
   ${CMAKE_DL_LIBS} pthread)
 target_include_directories(weir_guard SYSTEM PRIVATE ${OPENSSL_INCLUDE})
+
+# Its loops are written for the vectorizer.
+set_source_files_properties(ff1_digits.cc PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -3,7 +3,9 @@
 #include <cstring>
 
 #include "base/code_points.h"
+#include "base/text.h"
 #include "guard/ff1.h"
+#include "guard/ff1_digits.h"
 
 namespace weir {
 namespace {
@@ -15,11 +17,16 @@ constexpr std::string_view kPunctuation = R"( !"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)"
 
 class Ff1Tokenizer final : public Tokenizer {
  public:
-  Ff1Tokenizer(Protection protection, Ff1Layout layout, Ff1 ff1)
-      : protection_(std::move(protection)), layout_(std::move(layout)), ff1_(std::move(ff1)) {}
+  Ff1Tokenizer(Protection protection, Ff1Layout layout, Ff1 ff1, std::optional<Ff1Digits> digits)
+      : protection_(std::move(protection)),
+        layout_(std::move(layout)),
+        ff1_(std::move(ff1)),
+        digits_(std::move(digits)) {}
 
   Status Run(CipherDirection direction, const ColumnView& values, Tokens& out) override {
     out.Clear();
+    if (const size_t length = CommonDigits(values))
+      return RunDigits(direction, length, values, out);
     Split(values, out.failed);
     WEIR_RETURN_IF_ERROR(ff1_.Run(direction, rows_));
     for (size_t i = 0; i < values.size; ++i) {
@@ -30,6 +37,31 @@ class Ff1Tokenizer final : public Tokenizer {
   }
 
  private:
+  // The length of the values, if they are all that Ff1Digits takes, and NULLs are empty; or else 0.
+  size_t CommonDigits(const ColumnView& values) const {
+    if (!digits_ || values.size == 0) return 0;
+    size_t first = 0;
+    while (first + 1 < values.size && values.is_null(first)) ++first;
+    const std::string_view model = values.text(first);
+    if (model.size() < layout_.shortest() || model.size() > Ff1Digits::kLongest ||
+        !std::ranges::all_of(model, IsDigit)) {
+      return 0;
+    }
+    return AreAllDigits(values, model.size()) ? model.size() : 0;
+  }
+
+  Status RunDigits(CipherDirection direction, size_t length, const ColumnView& values,
+                   Tokens& out) {
+    const int32_t start = values.offsets.front();
+    out.text.bytes.assign(values.bytes.substr(start, values.offsets[values.size] - start));
+    out.text.offsets.assign(values.offsets.begin(),
+                            values.offsets.begin() + static_cast<ptrdiff_t>(values.size) + 1);
+    if (start != 0) {
+      for (int32_t& offset : out.text.offsets) offset -= start;
+    }
+    return digits_->Run(direction, length, out.text.bytes);
+  }
+
   // Fills rows_ and starts_, which point into numerals_ and tweaks_.
   void Split(const ColumnView& values, std::vector<size_t>& failed) {
     const size_t kept = protection_.keep_first + protection_.keep_last;
@@ -69,6 +101,7 @@ class Ff1Tokenizer final : public Tokenizer {
   Protection protection_;
   Ff1Layout layout_;
   Ff1 ff1_;
+  std::optional<Ff1Digits> digits_;  // if the protection allows it
   std::vector<uint16_t> numerals_;
   std::string tweaks_;
   std::vector<Ff1Row> rows_;
@@ -152,7 +185,13 @@ void Ff1Layout::Spell(std::span<const uint16_t> numerals, std::string& out) cons
 Result<std::unique_ptr<Tokenizer>> MakeFf1Tokenizer(const Protection& protection, const Key& key) {
   Ff1Layout layout(protection);
   WEIR_ASSIGN_OR_RETURN(Ff1 ff1, Ff1::Make(key, layout.radix()));
-  return std::make_unique<Ff1Tokenizer>(protection, std::move(layout), std::move(ff1));
+  std::optional<Ff1Digits> digits;
+  if (protection.alphabet == "0123456789" && protection.keep_first + protection.keep_last == 0) {
+    WEIR_ASSIGN_OR_RETURN(Ff1Digits made, Ff1Digits::Make(key, protection.tweak));
+    digits.emplace(std::move(made));
+  }
+  return std::make_unique<Ff1Tokenizer>(protection, std::move(layout), std::move(ff1),
+                                        std::move(digits));
 }
 
 }  // namespace weir
