@@ -10,6 +10,7 @@
 #include "cli/rules.h"
 #include "cli/schema_commands.h"
 #include "cli/serve_commands.h"
+#include "cli/setup_commands.h"
 #include "cli/stats.h"
 #include "cli/store_commands.h"
 #include "cli/sync.h"
@@ -20,13 +21,15 @@ namespace weir::cli {
 
 std::vector<Command> AllCommands() {
   std::vector<Command> commands = {
-      InspectCommand(),  ConvertCommand(),    CompareCommand(), MigrateCommand(),  RulesCommand(),
-      InitCommand(),     AddCommand(),        ImportCommand(),  ListCommand(),     ShowCommand(),
-      CheckCommand(),    ApproveCommand(),    HooksCommand(),   ArchiveCommand(),  PiiCommand(),
-      ReportCommand(),   AlertCommand(),      ServeCommand(),   TokenCommand(),    PlanCommand(),
-      DeployCommand(),   SyncCommand(),       DriftCommand(),   LineageCommand(),  ImpactCommand(),
-      QueryCommand(),    DeclareCommand(),    StatsCommand(),   ValidateCommand(), KeygenCommand(),
-      TokenizeCommand(), DetokenizeCommand(),
+      InspectCommand(),  ConvertCommand(),    CompareCommand(),  MigrateCommand(),
+      RulesCommand(),    InitCommand(),       AddCommand(),      ImportCommand(),
+      ListCommand(),     ShowCommand(),       CheckCommand(),    ApproveCommand(),
+      HooksCommand(),    ArchiveCommand(),    PiiCommand(),      ReportCommand(),
+      AlertCommand(),    ServeCommand(),      TokenCommand(),    PlanCommand(),
+      DeployCommand(),   SyncCommand(),       DriftCommand(),    LineageCommand(),
+      ImpactCommand(),   QueryCommand(),      DeclareCommand(),  StatsCommand(),
+      ValidateCommand(), KeygenCommand(),     TokenizeCommand(), DetokenizeCommand(),
+      DoctorCommand(),   CompletionCommand(),
   };
   for (Command& command : GraphCommands()) commands.push_back(std::move(command));
   return commands;

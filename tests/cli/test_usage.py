@@ -1,3 +1,6 @@
+import re
+import subprocess
+
 from support.cli import weir
 
 
@@ -7,3 +10,28 @@ def test_no_command_prints_help_and_could_not_run():
 
 def test_unknown_command_is_named():
     assert "frobnicate" in weir("frobnicate", status=2).stderr
+
+
+def completions(*words):
+    script = weir("completion", "bash").stdout
+    ask = 'COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _weir; echo "${COMPREPLY[*]}"'
+    command = ["bash", "-c", script + ask, "bash", "weir", *words]
+    return subprocess.check_output(command, text=True).split()
+
+
+def test_bash_completes_commands_options_and_choices():
+    assert completions("dr") == ["drift"]
+    assert completions("convert", "a.avsc", "--to", "pro") == ["protobuf"]
+    assert completions("import", "--dr") == ["--dry-run"]
+    assert completions("graph", "ex") == ["export"]
+    assert completions("completion", "z") == ["zsh"]
+    assert completions("convert", "") == []  # left to the shell, which offers files
+
+
+def test_each_command_has_an_example_with_options_that_it_takes():
+    for command in completions(""):
+        text = weir(command, "--help").stdout
+        example = text.split("Example: ")[1]
+        assert f"weir {command}" in example
+        if command != "graph":
+            assert set(re.findall(r" (--[a-z-]+)", example)) <= set(completions(command, "--"))
