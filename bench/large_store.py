@@ -49,15 +49,16 @@ def files(subjects: int, versions: int) -> Iterator[tuple[str, str]]:
 
 
 def build(folder: Path, subjects: int, versions: int, *, bare: bool = False) -> Path:
+    return store_of(folder, files(subjects, versions), bare=bare)
+
+
+def store_of(folder: Path, contents: Iterator[tuple[str, str]], *, bare: bool = False) -> Path:
     """Replaces `folder` with a store of one commit on main."""
     shutil.rmtree(folder, ignore_errors=True)
     init = ["git", "init", "--quiet", "--initial-branch=main", *["--bare"] * bare, str(folder)]
     subprocess.run(init, check=True)
     stream = ["commit refs/heads/main\ncommitter Weir <weir@localhost> 0 +0000\ndata 5\nStore\n"]
-    stream += (
-        f"M 644 inline {path}\ndata {len(text)}\n{text}\n"
-        for path, text in files(subjects, versions)
-    )
+    stream += (f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in contents)
     git = ["git", "-C", str(folder)]
     subprocess.run([*git, "fast-import", "--quiet"], input="".join(stream).encode(), check=True)
     if not bare:

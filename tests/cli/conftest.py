@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from support.shop import Shop
 from support.sources.iceberg_rest import IcebergRest
 from support.store import Store
 from support.validate import Folder
@@ -48,3 +49,9 @@ def lake(platform_server, tmp_path):
     platform = IcebergRest(platform_server(IcebergRest), tmp_path)
     yield platform
     platform.close()
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    """A store with lineage. A test that changes it takes a `copy`."""
+    return Shop(tmp_path_factory.mktemp("shop")).stock()

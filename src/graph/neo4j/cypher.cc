@@ -127,6 +127,10 @@ std::string Objection(std::span<const Token> tokens, size_t index) {
                   token.text, ToLower(token.text));
   }
   const bool before_name = index + 1 < tokens.size() && tokens[index + 1].is_name();
+  // Also after a dot, which may be the end of a number.
+  if (before_name && token.text == "LOAD" && tokens[index + 1].text == "CSV") {
+    return "LOAD CSV is not allowed: a query may only read the graph";
+  }
   if (before_name && IsKeyword(tokens, index, "CALL")) {
     return "procedures are not allowed: some of them reach files and URLs";
   }

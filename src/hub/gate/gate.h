@@ -19,7 +19,7 @@ struct GateOptions {
   // The change is not up for merging yet, so an approval that it lacks is only a warning.
   bool is_draft = false;
   // Finds what the change breaks downstream even if no policy asks. If it takes a field away, that
-  // reads the whole store, and this machine's observations.
+  // reads every subject's metadata, and this machine's observations.
   bool lists_impact = false;
   int64_t now = std::time(nullptr);
 };

@@ -1,6 +1,7 @@
 #include "hub/gate/impact.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "compare/documents.h"
@@ -25,6 +26,12 @@ const Policy* GuardOfConsumers(const Hearing& hearing, const Place& place) {
   return strictest;
 }
 
+bool IsOfInterest(const Hearing& hearing, const LostFields& lost) {
+  const std::string rule(RuleId(lost.is_observed ? kSourceBrokeConsumers : kConsumersBroken));
+  return hearing.options.lists_impact || hearing.governance->severities.contains(rule) ||
+         (!lost.is_observed && GuardOfConsumers(hearing, lost.place) != nullptr);
+}
+
 // A removed field counts even where a default hides it from readers: they get its values no more.
 bool BreaksReaders(const FieldDiff& row) {
   if (row.change == Change::kRemoved || row.change == Change::kRenamed) return true;
@@ -43,6 +50,13 @@ std::string PathBefore(const FieldDiff& row, const Schema& before, const Schema&
 }
 
 // Schemas and unnamed links only connect the consumers, and the subject's own dataset is none.
+bool IsConsumer(const StoreGraph& built, graph::NodeId schema, graph::NodeId other) {
+  const graph::Node& node = built.graph[other];
+  if (node.is_implied || node.is_dropped || other == built.PlaceOf(schema)) return false;
+  return IsDataset(node.label) || node.label == graph::Label::kApplication ||
+         node.label == graph::Label::kTransformation;
+}
+
 std::vector<Breakage::Consumer> ConsumersOf(const StoreGraph& built, graph::NodeId schema,
                                             const std::string& path) {
   const graph::Graph& graph = built.graph;
@@ -54,10 +68,7 @@ std::vector<Breakage::Consumer> ConsumersOf(const StoreGraph& built, graph::Node
   for (size_t index = 0; index < reach.steps.size(); ++index) {
     const graph::Step& step = reach.steps[index];
     const graph::Node& node = graph[step.node];
-    const bool is_consumer = IsDataset(node.label) || node.label == graph::Label::kApplication ||
-                             node.label == graph::Label::kTransformation;
-    if (!is_consumer || node.is_implied || node.is_dropped) continue;
-    if (step.node == built.PlaceOf(schema)) continue;
+    if (!IsConsumer(built, schema, step.node)) continue;
     Breakage::Consumer& consumer = consumers.emplace_back(
         std::string(Name(node.label)), std::string(node.name), std::string(node.owner));
     consumer.is_certain = step.is_certain;
@@ -95,12 +106,46 @@ void ObjectToImpact(Hearing& hearing, const LostFields& lost, const std::string&
   hearing.Object(lost.place, std::move(objection));
 }
 
-void JudgeLostFields(Hearing& hearing, const StoreGraph& built, const LostFields& lost) {
+std::optional<graph::NodeId> ReleasedNode(const StoreGraph& built, const LostFields& lost) {
   const policy::Governed& subject = lost.place.governed;
-  const auto released =
+  const auto named =
       std::ranges::equal_range(built.subjects, subject.name, {}, &store::Subject::name);
-  const auto found = std::ranges::find(released, subject.context, &store::Subject::context);
-  const auto schema = found == released.end() ? std::nullopt : LatestNode(built.graph, *found);
+  const auto found = std::ranges::find(named, subject.context, &store::Subject::context);
+  return found == named.end() ? std::nullopt : LatestNode(built.graph, *found);
+}
+
+// The ids of the schemas whose fields can matter; none if nothing is downstream.
+std::set<std::string> SchemasAtStake(const StoreGraph& built, const std::vector<LostFields>& all) {
+  const graph::Graph& graph = built.graph;
+  std::set<std::string> ids;
+  for (const LostFields& lost : all) {
+    const std::optional<graph::NodeId> schema = ReleasedNode(built, lost);
+    if (!schema) continue;
+    const graph::Reach reach = Walk(graph, {&*schema, 1}, {});
+    const auto is_consumer = [&](const graph::Step& step) {
+      return IsConsumer(built, *schema, step.node);
+    };
+    if (std::ranges::none_of(reach.steps, is_consumer)) continue;
+    for (const graph::Step& step : reach.steps) {
+      if (graph[step.node].label == graph::Label::kSchema) ids.emplace(graph[step.node].id);
+      if (!IsDataset(graph[step.node].label)) continue;
+      for (const graph::NodeId each : SchemasOf(graph, step.node)) ids.emplace(graph[each].id);
+    }
+  }
+  return ids;
+}
+
+// Parsing schemas takes most of the time, so a graph without any tells which are needed.
+Result<StoreGraph> GraphAtStake(const Hearing& hearing) {
+  GraphOptions options{.only_fields_of = std::set<std::string>()};
+  WEIR_ASSIGN_OR_RETURN(StoreGraph coarse, BuildGraph(hearing.change.base, options));
+  options.only_fields_of = SchemasAtStake(coarse, hearing.lost);
+  if (options.only_fields_of->empty()) return coarse;
+  return BuildGraph(hearing.change.base, options);
+}
+
+void JudgeLostFields(Hearing& hearing, const StoreGraph& built, const LostFields& lost) {
+  const std::optional<graph::NodeId> schema = ReleasedNode(built, lost);
   if (!schema) return;
   for (const auto& [path, change] : lost.fields) {
     Breakage breakage{lost.place.label, lost.place.version, path, change,
@@ -117,10 +162,7 @@ void NoteLostFields(Hearing& hearing, const Parsed& previous, const Parsed& next
                     bool is_observed) {
   LostFields lost{Place::Of(next.version.subject, next.version.number, next.version.path),
                   is_observed};
-  const std::string rule(RuleId(is_observed ? kSourceBrokeConsumers : kConsumersBroken));
-  const bool may_refuse = hearing.governance->severities.contains(rule) ||
-                          (!is_observed && GuardOfConsumers(hearing, lost.place) != nullptr);
-  if (!hearing.options.lists_impact && !may_refuse) return;
+  if (!IsOfInterest(hearing, lost)) return;
   const Result<Comparison> comparison = CompareDocuments(previous.document, next.document);
   if (!comparison) {
     lost.fields.emplace_back("", "UNKNOWN");
@@ -140,10 +182,15 @@ void NoteLostFields(Hearing& hearing, const Parsed& previous, const Parsed& next
   if (!lost.fields.empty()) hearing.lost.push_back(std::move(lost));
 }
 
+void NoteLostSubject(Hearing& hearing, const Place& place) {
+  LostFields lost{.place = place, .fields = {{"", "DELETED"}}};
+  if (IsOfInterest(hearing, lost)) hearing.lost.push_back(std::move(lost));
+}
+
 // From the base, so that a change cannot do away with a consumer and break it in one go.
 Status JudgeImpact(Hearing& hearing) {
   if (hearing.lost.empty()) return {};
-  const Result<StoreGraph> built = BuildGraph(hearing.change.base);
+  const Result<StoreGraph> built = GraphAtStake(hearing);
   if (!built && built.error().kind == ErrorKind::kIo) return std::unexpected(built.error());
   for (const LostFields& lost : hearing.lost) {
     if (built) {

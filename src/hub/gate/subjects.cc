@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "hub/gate/impact.h"
 #include "hub/gate/metadata.h"
 #include "hub/gate/versions.h"
 #include "policy/conventions.h"
@@ -90,6 +91,7 @@ class SubjectJudge {
     std::vector<int> retired = released_->LiveVersions();
     for (const int live : subject_.LiveVersions()) std::erase(retired, live);
     if (retired.empty()) return {};
+    if (subject_.LiveVersions().empty()) NoteLostSubject(hearing_, place_);
     for (const int due : Due(History(subject_.versions.back() + 1))) std::erase(retired, due);
     if (!retired.empty()) {
       hearing_.Object(place_, kVersionRetired,

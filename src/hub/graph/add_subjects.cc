@@ -69,7 +69,9 @@ class SubjectAdder {
  private:
   Result<std::vector<store::Version>> ReadVersions(const store::Subject& subject) {
     std::vector<store::Version> versions;
-    for (const int number : subject.versions) {
+    const std::vector<int> numbers =
+        options_.only_fields_of ? std::vector{subject.Latest()} : subject.versions;
+    for (const int number : numbers) {
       if (subject.Has(store::kDeletedVersions, number)) continue;
       Result<store::Version> version = store_.Read(subject, number);
       if (version) {
@@ -109,7 +111,9 @@ class SubjectAdder {
   Result<NodeId> AddVersion(const store::Version& version, const store::Version* previous,
                             NodeId before, bool is_latest) {
     auto outline = std::make_shared<const Outline>();
-    if (is_latest || options_.is_complete) {
+    const std::string id = SchemaNodeId(version.subject, version.number);
+    const bool is_wanted = !options_.only_fields_of || options_.only_fields_of->contains(id);
+    if (is_wanted && (is_latest || options_.is_complete)) {
       WEIR_ASSIGN_OR_RETURN(
           outline,
           outlines_.Of(store_, version, options_.is_complete ? previous : nullptr, is_latest));
@@ -120,7 +124,7 @@ class SubjectAdder {
         .label = Label::kSchema,
         .is_superseded = !is_latest,
         .is_dropped = !version.subject.settings[kDiscoveryKey]["droppedAt"].is_null(),
-        .id = SchemaNodeId(version.subject, version.number),
+        .id = id,
         .name = version.Label(),
         .owner = version.metadata["governance"]["owner"].text(),
         .properties = SchemaProperties(version, outline->hash, is_latest),

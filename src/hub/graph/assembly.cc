@@ -15,10 +15,10 @@ using graph::EdgeType;
 using graph::Label;
 using graph::NodeId;
 
-// userId, user_id and USER-ID are one name.
+// userId, user_id and USER-ID are one name, and engines write items.sku for items[].sku.
 std::string FoldPath(std::string_view path) {
   std::string folded = ToLower(path);
-  std::erase_if(folded, [](char c) { return c == '_' || c == '-'; });
+  std::erase_if(folded, [](char c) { return c == '_' || c == '-' || c == '[' || c == ']'; });
   return folded;
 }
 
@@ -157,6 +157,15 @@ std::vector<Assembly::Column> Assembly::ColumnsAt(NodeId owner, std::string_view
     return graph::IsWithin(builder[column.field].name, path);
   };
   if (std::ranges::any_of(found, is_as_spelt)) std::erase_if(found, std::not_fn(is_as_spelt));
+  // Such as a key of a map, or a path into JSON text.
+  for (size_t end = folded.rfind('.'); found.empty() && end != 0 && end != folded.npos;
+       end = folded.rfind('.', end - 1)) {
+    for (auto [at, last] = columns.equal_range(folded.substr(0, end)); at != last; ++at) {
+      if (builder[at->second].holder != owner || builder[owner].label == Label::kSchema) {
+        found.push_back({at->second, ""});
+      }
+    }
+  }
   if (!found.empty()) return found;
   const NodeId field = builder.Add({.label = Label::kField,
                                     .holder = owner,

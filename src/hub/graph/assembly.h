@@ -50,7 +50,8 @@ class Assembly {
     NodeId field;
     std::string rest;  // of its path, folded: empty unless it is nested in what was asked for
   };
-  // The fields of a dataset or a schema at `path` and in it. If there is none, one is made.
+  // The fields of a dataset or a schema at `path` and in it. If there is none, the nearest
+  // around it that a schema has; or else one is made.
   std::vector<Column> ColumnsAt(NodeId owner, std::string_view path);
   // Each field by its folded path.
   using Columns = std::multimap<std::string, NodeId>;

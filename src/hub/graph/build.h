@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -30,6 +32,8 @@ struct GraphOptions {
   // With what no walk needs, and takes most of the time: the hashes of superseded versions,
   // COMPATIBLE_WITH, and which links drift.
   bool is_complete = false;
+  // If given, superseded versions are left out, and only the Schemas of these ids have fields.
+  std::optional<std::set<std::string>> only_fields_of;
   Outlines* outlines = nullptr;       // those of earlier builds; may be null
   std::function<bool()> interrupted;  // may be null
 };

@@ -12,7 +12,8 @@ using std::chrono_literals::operator""min;
 
 constexpr auto kLookEvery = 1s;
 constexpr auto kQuickBuild = 1000ms;
-constexpr auto kLongestWait = 20s;
+// From the start of a build, so that a long one holds the threads of requests only once.
+constexpr auto kLongestWait = 5s;
 constexpr auto kFollowedFor = 15min;  // after the last request
 // Last use changes all the time, so it causes no build of its own.
 constexpr auto kOldest = 5min;
@@ -43,9 +44,9 @@ Result<LiveGraph::Held> LiveGraph::Current() {
   if (!is_fresh && (built_ == nullptr || took_ < kQuickBuild)) {
     is_awaited_ = true;
     changed_.notify_all();
-    is_fresh = changed_.wait_for(lock, kLongestWait, [&, begun = rounds_begun_] {
-      return tried_ == stamp || rounds_done_ > begun;
-    });
+    is_fresh = changed_.wait_until(
+        lock, building_since_.value_or(Clock::now()) + kLongestWait,
+        [&, begun = rounds_begun_] { return tried_ == stamp || rounds_done_ > begun; });
   }
   if (!failure_) return Held{built_, !is_fresh};
   if (built_ == nullptr) return std::unexpected(*failure_);
@@ -74,7 +75,9 @@ void LiveGraph::Refresh(const std::stop_token& stop) {
 
   const Clock::time_point start = Clock::now();
   Result<StoreGraph> built =
-      BuildGraph(*store, state_, {true, &outlines_, [&] { return stop.stop_requested(); }});
+      BuildGraph(*store, state_, {.is_complete = true, .outlines = &outlines_, .interrupted = [&] {
+                                    return stop.stop_requested();
+                                  }});
   // Declared before the lock, so that the old graph is freed after it.
   auto fresh = built ? std::make_shared<const StoreGraph>(*std::move(built)) : nullptr;
   if (fresh != nullptr) mirror_.Offer(fresh, neo4j_);
@@ -98,10 +101,12 @@ void LiveGraph::Work(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     is_awaited_ = false;
     ++rounds_begun_;
+    building_since_ = Clock::now();
     lock.unlock();
     Refresh(stop);
     lock.lock();
     ++rounds_done_;
+    building_since_.reset();
     changed_.notify_all();
     changed_.wait_for(lock, stop, kLookEvery, [&] { return is_awaited_; });
   }

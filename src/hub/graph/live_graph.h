@@ -63,6 +63,7 @@ class LiveGraph {
   Clock::time_point tried_at_;
   Clock::duration took_{};
   std::optional<Clock::time_point> asked_at_;
+  std::optional<Clock::time_point> building_since_;
   bool is_awaited_ = false;
   uint64_t rounds_begun_ = 0;
   uint64_t rounds_done_ = 0;

@@ -43,10 +43,13 @@ void Weaver::Write(NodeId producer, NodeId dataset) {
                    !IsAgent(builder[producer].label) && !traced_.contains({producer, dataset})});
 }
 
-void Weaver::ReadColumn(NodeId reader, NodeId dataset, std::string_view path) {
-  for (const Assembly::Column& column : assembly_.ColumnsAt(dataset, path)) {
+bool Weaver::ReadColumn(NodeId reader, NodeId dataset, std::string_view path) {
+  const std::vector<Assembly::Column> columns = assembly_.ColumnsAt(dataset, path);
+  for (const Assembly::Column& column : columns) {
     assembly_.builder.Connect({reader, column.field, EdgeType::kReadsFrom});
   }
+  return assembly_.builder[columns.front().field].holder != dataset ||
+         assembly_.SchemasOf(dataset).empty();
 }
 
 // What is nested goes with its namesake, or if it has none, with the whole.
@@ -112,16 +115,20 @@ void Weaver::AddFlow(const Flow& flow) {
   for (const Dataset& output : flow.outputs) outputs.push_back(assembly_.NodeOf(output));
 
   std::vector<bool> is_traced_in(inputs.size());
+  // Who reads what the schema lacks, such as a Kafka record's `value`, may get any field out of it.
+  std::vector<bool> reads_unknown(inputs.size());
   std::vector<bool> is_traced_out(outputs.size());
   for (const ColumnLink& link : flow.columns) {
     is_traced_in[link.input] = is_traced_out[link.output] = true;
-    ReadColumn(agent, inputs[link.input], link.from);
+    if (!ReadColumn(agent, inputs[link.input], link.from)) reads_unknown[link.input] = true;
     LinkColumns(inputs[link.input], link.from, outputs[link.output], link.to, CarriedBy(link));
   }
   for (size_t in = 0; in < inputs.size(); ++in) {
     const std::vector<std::string>& fields = flow.inputs[in].fields;
-    Read(agent, inputs[in], fields.empty() && !is_traced_in[in]);
-    for (const std::string& path : fields) ReadColumn(agent, inputs[in], path);
+    for (const std::string& path : fields) {
+      if (!ReadColumn(agent, inputs[in], path)) reads_unknown[in] = true;
+    }
+    Read(agent, inputs[in], reads_unknown[in] || (fields.empty() && !is_traced_in[in]));
   }
   for (size_t out = 0; out < outputs.size(); ++out) {
     Write(agent, outputs[out]);

@@ -42,7 +42,8 @@ class Weaver {
 
   void Read(NodeId consumer, NodeId dataset, bool is_assumed);
   void Write(NodeId producer, NodeId dataset);
-  void ReadColumn(NodeId reader, NodeId dataset, std::string_view path);
+  // False if the dataset has a schema, and that lacks the column.
+  bool ReadColumn(NodeId reader, NodeId dataset, std::string_view path);
   void LinkColumns(NodeId from, std::string_view source, NodeId to, std::string_view target,
                    graph::Carries carries);
   void LinkNamesakes(const Guess& guess);
