@@ -69,7 +69,9 @@ Status Database::Migrate() {
   if (found == Migrations().size()) return {};
   return Transaction([&]() -> Status {
     WEIR_ASSIGN_OR_RETURN(const size_t version, format_version());  // again, under the lock
-    for (const char* script : Migrations().subspan(version)) WEIR_RETURN_IF_ERROR(Script(script));
+    for (const std::string& script : Migrations().subspan(version)) {
+      WEIR_RETURN_IF_ERROR(Script(script.c_str()));
+    }
     return Script(Format("PRAGMA user_version = {}; PRAGMA application_id = {}",
                          Migrations().size(), kApplicationId)
                       .c_str());

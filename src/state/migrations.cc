@@ -167,11 +167,8 @@ constexpr const char* kObservationTables = R"(
 
 }  // namespace
 
-std::span<const char* const> Migrations() {
-  static constexpr std::array kScripts = {
-      kDiscoveryTables,
-      kObservationTables,
-  };
+std::span<const std::string> Migrations() {
+  static const std::array kScripts = {std::string(kDiscoveryTables) + kObservationTables};
   return kScripts;
 }
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "net/loopback.h"
 
 namespace weir::connectors::mongodb {
 namespace {
@@ -11,10 +12,7 @@ namespace {
 std::string TextAt(const char* text) { return text == nullptr ? "" : text; }
 
 bool IsLocal(const mongoc_host_list_t& entry) {
-  const std::string_view host = entry.host;
-  const bool is_loopback =
-      host.starts_with("127.") && host.find_first_not_of("0123456789.") == host.npos;
-  return is_loopback || host == "localhost" || host == "::1" || entry.family == AF_UNIX;
+  return net::IsLoopbackHost(entry.host) || entry.family == AF_UNIX;
 }
 
 // libmongoc could take a part of the password for a host or a database, which are no secret.

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "io/shared_library.h"
+#include "net/loopback.h"
 
 namespace weir::connectors::postgres {
 namespace {
@@ -51,10 +52,7 @@ std::string FromEnvironment(const char* name, std::string_view otherwise) {
 }
 
 bool IsOnThisMachine(std::string_view host) {
-  const bool is_loopback =
-      host.starts_with("127.") && host.find_first_not_of("0123456789.") == host.npos;
-  return is_loopback || host == "localhost" || host == "::1" ||
-         (host.starts_with('/') && !host.contains(','));
+  return net::IsLoopbackHost(host) || (host.starts_with('/') && !host.contains(','));
 }
 
 // libpq gives no code for a connection that fails. What the server has answered is final, unless it
