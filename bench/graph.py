@@ -1,13 +1,12 @@
 """The graph, at 100,000 nodes and 1 M edges: the time to build it at three sizes, and the impact
 query in `weir serve` against the documented Cypher in warmed-up Neo4j.
 
-Both are asked over HTTP by one client on a connection that stays open, in alternating rounds. A
-time runs from sending the request to having the reply's last byte, unparsed.
+wrk asks each over one connection, a request at a time, in alternating rounds. Their answers are
+compared first.
 """
 
 import argparse
 import base64
-import http.client
 import json
 import os
 import shutil
@@ -15,9 +14,11 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import requests
 
 from bench import graph_store, large_store
 
@@ -29,11 +30,27 @@ from support.neo4j import neo4j_server  # type: ignore  # noqa: E402
 from support.server import Server, eventually  # type: ignore  # noqa: E402
 
 WEIR = ROOT / "build/bin/weir"
+WRK = ROOT / ".tools/servers/bin/wrk"
 WORK = ROOT / "build/bench/graph"
 TARGET = 10
 ROUNDS = 5
 
-Ask = Callable[[str], bytes]
+SCRIPT = """
+local asks, sent = {}, 0
+function init(args)
+  for i = 3, #args do
+    local body = args[2] ~= "" and args[2]:format(args[i]) or nil
+    asks[i - 2] = wrk.format(body and "POST" or "GET", args[1]:format(args[i]), nil, body)
+  end
+end
+function request()
+  sent = sent + 1
+  return asks[sent % #asks + 1]
+end
+function done(run)
+  print(string.format("%d %d %d", run.duration, run.requests, run.errors.status))
+end
+"""
 
 
 def store_of(domains: int, settings: dict[str, Any]) -> Path:
@@ -67,67 +84,71 @@ def ready_summary(server: Any) -> Any:
     return eventually(lambda: (reply := server.request("GET", path)).ok and reply.json(), 600)
 
 
-def asker(url: str, request: Callable[[str], tuple[str, str, bytes | None, dict[str, str]]]) -> Ask:
-    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+@dataclass
+class Side:
+    """How one server is asked, with `%s` for the subject."""
 
-    def ask(subject: str) -> bytes:
-        connection.request(*request(subject))
-        return connection.getresponse().read()
+    url: str
+    path: str
+    body: str | None
+    headers: dict[str, str]
 
-    return ask
+    def answer(self, subject: str) -> Any:
+        session = requests.Session()
+        session.trust_env = False
+        url = self.url + self.path.replace("%s", subject)
+        body = self.body and self.body.replace("%s", subject)
+        return session.request(
+            "POST" if body else "GET", url, data=body, headers=self.headers
+        ).json()
+
+    def milliseconds(self, subjects: list[str], seconds: int) -> float:
+        """The mean time of a request."""
+        script = WORK / "ask.lua"
+        script.write_text(SCRIPT)
+        command = [str(WRK), "-t1", "-c1", f"-d{seconds}s", "--timeout=60s", f"--script={script}"]
+        command += [f"--header={name}: {value}" for name, value in self.headers.items()]
+        command += [self.url, "--", self.path, self.body or "", *subjects]
+        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        microseconds, answered, failed = map(int, output.splitlines()[-1].split())
+        if failed or not answered:
+            raise SystemExit(output)
+        return microseconds / answered / 1000
 
 
-def askers(weir_url: str, neo4j: Any) -> tuple[Ask, Ask]:
+def sides(weir_url: str, neo4j: Any) -> tuple[Side, Side]:
     cypher = documented_cypher()["Downstream of a schema"]
+    query = {"statement": cypher, "parameters": {"subject": "%s"}, "accessMode": "READ"}
     login = base64.b64encode(f"neo4j:{neo4j.password}".encode()).decode()
     headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
-
-    def body(subject: str) -> bytes:
-        query = {"statement": cypher, "parameters": {"subject": subject}, "accessMode": "READ"}
-        return json.dumps(query).encode()
-
     return (
-        asker(weir_url, lambda s: ("GET", f"/api/v1/graph/downstream?subject={s}", None, {})),
-        asker(neo4j.url, lambda s: ("POST", "/db/neo4j/query/v2", body(s), headers)),
+        Side(weir_url, "/api/v1/graph/downstream?subject=%s", None, {}),
+        Side(neo4j.url, "/db/neo4j/query/v2", json.dumps(query), headers),
     )
 
 
-def answer_sizes(ours: Ask, theirs: Ask, subjects: list[str]) -> list[int]:
+def compare(name: str, weir: Side, neo4j: Side, subjects: list[str], warm_up: int) -> None:
     sizes = []
     for subject in subjects:
-        ids = sorted(node["id"] for node in json.loads(ours(subject))["impacted"])
-        if ids != sorted(row[0] for row in json.loads(theirs(subject))["data"]["values"]):
+        ids = sorted(node["id"] for node in weir.answer(subject)["impacted"])
+        if ids != sorted(row[0] for row in neo4j.answer(subject)["data"]["values"]):
             raise SystemExit(f"Weir and Neo4j disagree on {subject}")
         sizes.append(len(ids))
-    return sizes
-
-
-def times_of(ask: Ask, subjects: list[str], seconds: float) -> list[float]:
-    times: list[float] = []
-    end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end:
-        ask(subjects[len(times) % len(subjects)])
-        times.append(time.perf_counter() - start)
-    return times
-
-
-def compare(name: str, urls: tuple[str, Any], subjects: list[str], warm_up: float) -> None:
-    size = statistics.median(answer_sizes(*askers(*urls), subjects))
-    times: tuple[list[float], list[float]] = ([], [])
-    times_of(askers(*urls)[1], subjects, warm_up)
-    for _ in range(ROUNDS):
-        for ask, taken in zip(askers(*urls), times, strict=True):
-            taken += times_of(ask, subjects, warm_up / 20)
-    ours, theirs = (statistics.median(taken) * 1000 for taken in times)
+    neo4j.milliseconds(subjects, warm_up)
+    seconds = max(1, warm_up // 20)
+    rounds = [
+        [side.milliseconds(subjects, seconds) for side in (weir, neo4j)] for _ in range(ROUNDS)
+    ]
+    ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
     verdict = "met" if theirs >= TARGET * ours else "MISSED"
     print(
-        f"impact of {name}, {size:,.0f} nodes: Weir {ours:.2f} ms, Neo4j {theirs:.2f} ms, "
-        f"{theirs / ours:.1f} x (target {TARGET}: {verdict})",
+        f"impact of {name}, {statistics.median(sizes):,.0f} nodes: Weir {ours:.2f} ms, "
+        f"Neo4j {theirs:.2f} ms, {theirs / ours:.1f} x (target {TARGET}: {verdict})",
         flush=True,
     )
 
 
-def time_queries(domains: int, warm_up: float) -> None:
+def time_queries(domains: int, warm_up: int) -> None:
     with neo4j_server(("-Xms2g", "-Xmx2g"), page_cache="1g") as neo4j:
         store = store_of(domains, {"neo4j": neo4j.settings()})
         for name in ("the first", "a second, with nothing to do"):
@@ -140,14 +161,14 @@ def time_queries(domains: int, warm_up: float) -> None:
                 graph_store.dataset(domain, 0, domain % graph_store.WIDTH)["topic"] + "-value"
                 for domain in range(domains)
             ]
-            compare("a domain's topic", (server.url, neo4j), topics, warm_up)
-            compare("the shared topic", (server.url, neo4j), ["shared-value"], warm_up)
+            compare("a domain's topic", *sides(server.url, neo4j), topics, warm_up)
+            compare("the shared topic", *sides(server.url, neo4j), ["shared-value"], warm_up)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--domains", type=int, default=50, help="2,000 nodes each")
-    parser.add_argument("--warm-up", type=float, default=60, help="seconds for each of Neo4j's")
+    parser.add_argument("--warm-up", type=int, default=60, help="seconds for each of Neo4j's")
     options = parser.parse_args()
     time_building(options.domains)
     time_queries(options.domains, options.warm_up)
