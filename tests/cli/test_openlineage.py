@@ -32,7 +32,8 @@ from openlineage.client.serde import Serde
 from openlineage.client.transport.http import HttpCompression, HttpConfig, HttpTransport
 
 from support.api import PREFIX, Api
-from support.observations import ago, import_table, observed, uses
+from support.observations import ago, import_table, observed, uses, write_report
+from support.server import eventually
 from support.store import Store, field, record
 
 KAFKA, UNITY = "kafka://broker:9092", "unitycatalog://uc"
@@ -222,12 +223,12 @@ def test_a_run_counts_as_one_use_of_its_topic(api):
 @pytest.mark.parametrize(
     ("namespace", "name", "expected"),
     [
-        ("postgres://me:pw@db:5432", "a.b.c", ("table", "a.b.c", "postgresql", "db:5432")),
+        ("postgres://me:p;w@db:5432", "a.b.c", ("table", "a.b.c", "postgresql", "db:5432")),
         ("snowflake://org-acct", "A.B.C", ("table", "A.B.C", "snowflake", "org-acct")),
         ("bigquery", "p.d.t", ("table", "p.d.t", "bigquery")),
         ("redshift://c.eu:5439", "a.b.c", ("table", "a.b.c", "redshift", "c.eu:5439")),
         ("arn:aws:glue:eu:1", "table/db/t", ("table", "db.t", "glue", "arn:aws:glue:eu:1")),
-        ("sqlserver://h;password=pw", "a.b", ("table", "a.b", "sqlserver", "h")),
+        ("sqlserver://h;password=p@w", "a.b", ("table", "a.b", "sqlserver", "h")),
         ("abfss://box@acct.example", "/a", ("table", "abfss://box@acct.example/a")),
         ("dbfs", "/mnt/a", ("table", "dbfs:/mnt/a")),
         ("pubsub", "topic:p:t", ("topic", "topic:p:t", "pubsub")),
@@ -272,3 +273,25 @@ def test_gzip_is_checked_and_bounded(api):
     assert "damaged" in post(text, 400)
     assert "only Content-Encoding" in post(text, 400, "br")
     assert "16 MiB" in post(gzip.compress(b" " * (17 << 20) + text, 1), 413)
+
+
+def test_a_field_is_followed_through_a_run_and_a_governed_write(store):
+    store.add("orders-value", record(field("pan"), field("note")))
+    import_table(store, "main.bronze.orders", card="string", note="string")
+    import_table(store, "main.silver.Cards", token="string", note="string")
+    bronze = table_of(card=[from_orders("pan")], note=[from_orders("note")])
+    write = write_report(
+        "silver.cards",
+        inputs=[{"table": "bronze.orders", "fields": ["card", "note"]}],
+        columns=[{"from": "card", "to": "token"}, {"from": "note", "to": "note"}],
+    )
+    with Api("--store", store.root) as api:
+        emit(api, run_event("load", inputs=topics("orders"), outputs=[bronze]))
+        api.send("/writes", write)
+
+        def reached():
+            impacted = api.read("/graph/downstream?subject=orders-value&field=pan")["impacted"]
+            return {each["name"]: each["columns"] for each in impacted if each["label"] == "Table"}
+
+        eventually(lambda: len(reached()) == 2)
+        assert reached() == {"main.bronze.orders": ["card"], "main.silver.Cards": ["token"]}

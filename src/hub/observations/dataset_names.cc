@@ -52,13 +52,15 @@ std::string WithoutCredentials(std::string_view uri) {
   if (slashes == uri.npos) return std::string(uri);
   const std::string_view scheme = uri.substr(0, slashes + 3);
   std::string_view rest = uri.substr(scheme.size());
-  rest = rest.substr(0, rest.find(';'));
+  // JDBC's parameters may hold an @, and a password a semicolon.
+  const size_t semicolon = rest.find(';');
+  if (rest.find('=', semicolon) < rest.find('@', semicolon)) rest = rest.substr(0, semicolon);
   // Before the @ of an Azure path stands the container.
   const size_t at = rest.substr(0, rest.find('/')).rfind('@');
   if (at != rest.npos && !scheme.starts_with("abfs") && !scheme.starts_with("wasb")) {
     rest.remove_prefix(at + 1);
   }
-  return Format("{}{}", scheme, rest.substr(0, rest.find('?')));
+  return Format("{}{}", scheme, rest.substr(0, rest.find_first_of("?;")));
 }
 
 std::string CanonicalPath(std::string_view uri) {
