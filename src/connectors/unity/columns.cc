@@ -50,7 +50,7 @@ Result<Json> ParseTypeText(const std::string& text) {
 // `type_json` should hold a whole field. Some writers put a bare type there, or nonsense.
 Result<Json> TypeOfColumn(const Json& column) {
   const Json given = ParseJson(column["type_json"].text()).value_or(Json());
-  const Json field = given["name"].is_string() ? given : Json::Object({{"type", given}});
+  Json field = given["name"].is_string() ? given : Json::Object({{"type", given}});
   if (spark::Read(StructOf({SparkField("column", field["type"], true, "")}))) return field;
   return ParseTypeText(column["type_text"].text());
 }
