@@ -7,6 +7,7 @@ configure_native() {
 
 # build_native PRESET TARGET...
 build_native() {
+  [[ $1 != release ]] || build_web
   configure_native "$1"
   [[ -f build/$1/.ninja_log ]] || say "compiling the C++ ($1), which takes a few minutes the first time"
   quietly "build-$1" cmake --build "build/$1" --parallel "${WEIR_JOBS:-$(nproc)}" --target "${@:2}"

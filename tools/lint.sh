@@ -5,7 +5,7 @@
 files() {
   local pattern
   for pattern in "$@"; do
-    find . \( -path ./.git -o -path ./.tools -o -path ./build \) -prune -o -name "$pattern" -printf '%P\n'
+    find . \( -path ./.git -o -path ./.tools -o -path ./build -o -name node_modules \) -prune -o -name "$pattern" -printf '%P\n'
   done | sort
 }
 
@@ -47,7 +47,7 @@ run_lint() {
     shift
   fi
   local language languages=("$@")
-  (($#)) || languages=(shell python scala cpp)
+  (($#)) || languages=(shell python scala web cpp)
   for language in "${languages[@]}"; do
     declare -F "lint_$language" >/dev/null || die "no linter for '$language'"
     say "linting $language"

@@ -61,6 +61,7 @@ test_all() {
   } >build/logs/test-spark-4.log 2>&1 &
   lane=$!
   pytest_cli "$@" || failed+=", the command line"
+  browser_tests "$@" || failed+=", the web UI"
   pytest_spark 3.5 "${older[@]}" || failed+=", Spark 3.5"
   say "waiting for the tests on Spark 4"
   wait "$lane" || failed+=", Spark 4"
@@ -73,7 +74,7 @@ test_all() {
 
 run_test() {
   case "${1:-}" in
-    unit | cli | spark | sanitize | fuzz) "test_$1" "${@:2}" ;;
+    unit | cli | web | spark | sanitize | fuzz) "test_$1" "${@:2}" ;;
     "" | --full) test_all "$@" ;;
     *) die "unknown test suite '$1'" ;;
   esac
