@@ -56,6 +56,9 @@ void Transfer::Start(const std::string& url, const char* protocols) {
   Set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options_.connect_timeout.count()));
   Set(CURLOPT_TIMEOUT_MS, static_cast<long>(options_.timeout.count()));
   Set(CURLOPT_SSLVERSION, static_cast<long>(CURL_SSLVERSION_TLSv1_2));
+  if (const std::string system = SystemAuthorities(); !system.empty()) {
+    Set(CURLOPT_PROXY_CAINFO, system.c_str());
+  }
   if (options_.ca_file.empty()) return;
   Set(CURLOPT_CAINFO, options_.ca_file.c_str());
   Set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));

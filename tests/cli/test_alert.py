@@ -119,6 +119,15 @@ def test_certificates_are_verified(alert, tls):
     assert len(server.requests) == 2
 
 
+def test_a_proxy_is_verified_by_the_systems_authorities(alert, tls):
+    with web_server() as server, web_server(tls=tls.context) as proxy:
+        through = {"http_proxy": proxy.url, "no_proxy": "example.com"}
+        alert(webhook(server.url), status=2, **through)
+        alert(webhook(server.url), SSL_CERT_FILE=tls.file, **through)
+    assert [request.path for request in proxy.requests] == [server.url + "/"]
+    assert not server.requests
+
+
 def test_slack_gets_plain_text_within_its_limits(alert):
     findings = [finding(message=AWKWARD), *[finding(message="&" * 9_000)] * 99]
     with web_server() as server:
