@@ -16,6 +16,14 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(cmake/WeirLibrary.cmake)
 
+option(WEIR_KERNEL_ONLY "Build just the JNI library, which needs few dependencies" OFF)
+if(WEIR_KERNEL_ONLY)
+  foreach(folder IN ITEMS base schema formats/common formats/spark contract guard keys jni)
+    add_subdirectory(src/${folder})
+  endforeach()
+  return()
+endif()
+
 # In order of dependency: a folder may use only those above it.
 foreach(folder IN ITEMS
     base

@@ -55,6 +55,18 @@
         <java.release>8</java.release>
       </properties>
     </profile>
+    <profile>
+      <id>arm</id>
+      <build>
+        <resources>
+          <resource>
+            <directory>${weir.build}/arm/lib</directory>
+            <includes><include>libweir_jni.so</include></includes>
+            <targetPath>dev/weir/spark/kernel/linux/aarch64</targetPath>
+          </resource>
+        </resources>
+      </build>
+    </profile>
   </profiles>
 
   <dependencies>

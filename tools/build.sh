@@ -1,13 +1,16 @@
 # shellcheck shell=bash
 # Builds the C++ targets and the Spark jars.
 
+JAR_KERNELS=(build/release/lib/libweir_jni.so)
+JAR_PROFILES=()
+
 configure_native() {
   [[ -f build/$1/build.ninja ]] || quietly "configure-$1" cmake --preset "$1"
 }
 
 # build_native PRESET TARGET...
 build_native() {
-  [[ $1 != release ]] || build_web
+  [[ $1 != release || ${*:2} == weir_jni ]] || build_web
   configure_native "$1"
   [[ -f build/$1/.ninja_log ]] || say "compiling the C++ ($1), which takes a few minutes the first time"
   quietly "build-$1" cmake --build "build/$1" --parallel "${WEIR_JOBS:-$(nproc)}" --target "${@:2}"
@@ -25,12 +28,12 @@ digest() {
 package_jar() {
   say "building the jar for Spark $1"
   rm -rf "build/spark-$1" build/jars/{.,*}/weir-spark-"$1"_*.jar
-  quietly "jar-$1" mvn -f spark/pom.xml "-Pspark-$1" package
+  quietly "jar-$1" mvn -f spark/pom.xml "-Pspark-$1" "${JAR_PROFILES[@]}" package
 }
 
-# build_jar LINE, after the kernel that it carries.
+# build_jar LINE, after the kernels that it carries.
 build_jar() {
-  once "build/stamps/jar-$1" "$(digest spark build/release/lib/libweir_jni.so)" package_jar "$1"
+  once "build/stamps/jar-$1" "$(digest spark "${JAR_KERNELS[@]}")" package_jar "$1"
 }
 
 # The Python package with whichever jars are built, ready to import from build/python.

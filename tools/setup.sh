@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Installs toolchains under .tools/, without root, and puts them on PATH.
 
-TOOLS=$ROOT/.tools
+TOOLS=${WEIR_TOOLS:-$ROOT/.tools}
+[[ $TOOLS == /* ]] || TOOLS=$ROOT/$TOOLS
 MICROMAMBA_VERSION=2.9.0-0
 MICROMAMBA_SHA256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
 
@@ -82,7 +83,7 @@ need_servers() {
 
 need_toolchain() {
   once "$TOOLS/stamps/toolchain" "$(<environment.yml)" install_toolchain
-  export WEIR_ENV=$TOOLS/env
+  export WEIR_TOOLS=$TOOLS WEIR_ENV=$TOOLS/env
   export JAVA_HOME=$WEIR_ENV/lib/jvm
   export PATH=$WEIR_ENV/bin:$PATH
   export CCACHE_DIR=$TOOLS/ccache CCACHE_BASEDIR=$ROOT

@@ -68,13 +68,14 @@ test_all() {
   cat build/logs/test-spark-4.log
   [[ -z $failed ]] || die "tests failed on${failed#,}"
   (($#)) || return 0
+  test_package
   test_sanitize --gtest_filter='*'
   test_fuzz
 }
 
 run_test() {
   case "${1:-}" in
-    unit | cli | web | spark | sanitize | fuzz) "test_$1" "${@:2}" ;;
+    unit | cli | web | spark | package | sanitize | fuzz) "test_$1" "${@:2}" ;;
     "" | --full) test_all "$@" ;;
     *) die "unknown test suite '$1'" ;;
   esac

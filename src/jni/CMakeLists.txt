@@ -9,6 +9,8 @@ target_link_libraries(weir_jni PRIVATE weir_jni_kernel)
 target_link_options(weir_jni PRIVATE -static-libstdc++ -static-libgcc -s
   LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-z,defs,-z,nodelete
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# libstdc++ calls dladdr, but comes after libdl, which --as-needed may have dropped by then.
+target_link_options(weir_jni PRIVATE LINKER:--push-state,--no-as-needed,-ldl,--pop-state)
 set_target_properties(weir_jni PROPERTIES
   WEIR_SELF_CONTAINED ON
   SKIP_BUILD_RPATH ON
