@@ -79,7 +79,7 @@ void LiveGraph::Refresh(const std::stop_token& stop) {
                                     return stop.stop_requested();
                                   }});
   // Declared before the lock, so that the old graph is freed after it.
-  auto fresh = built ? std::make_shared<const StoreGraph>(*std::move(built)) : nullptr;
+  auto fresh = built ? std::make_shared<const StoreGraph>(std::move(*built)) : nullptr;
   if (fresh != nullptr) mirror_.Offer(fresh, neo4j_);
   const std::scoped_lock lock(mutex_);
   tried_ = *stamp;

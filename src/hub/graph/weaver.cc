@@ -109,10 +109,14 @@ void Weaver::LinkSchemas(NodeId from, NodeId to, bool is_assumed) {
 
 void Weaver::AddFlow(const Flow& flow) {
   const NodeId agent = assembly_.NodeOf(flow);
-  std::vector<NodeId> inputs;
-  std::vector<NodeId> outputs;
-  for (const Dataset& input : flow.inputs) inputs.push_back(assembly_.NodeOf(input));
-  for (const Dataset& output : flow.outputs) outputs.push_back(assembly_.NodeOf(output));
+  const auto nodes_of = [&](const std::vector<Dataset>& datasets) {
+    std::vector<NodeId> nodes;
+    nodes.reserve(datasets.size());
+    for (const Dataset& dataset : datasets) nodes.push_back(assembly_.NodeOf(dataset));
+    return nodes;
+  };
+  const std::vector<NodeId> inputs = nodes_of(flow.inputs);
+  const std::vector<NodeId> outputs = nodes_of(flow.outputs);
 
   std::vector<bool> is_traced_in(inputs.size());
   // Who reads what the schema lacks, such as a Kafka record's `value`, may get any field out of it.
