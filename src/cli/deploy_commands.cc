@@ -72,6 +72,7 @@ std::string Describe(const RegionReport& region) {
 std::string Describe(const TargetStatus& target) {
   const bool is_fine = target.state == TargetStatus::State::kInSync;
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(target.changes.size() + target.notes.size());
   for (const std::string& change : target.changes) rows.push_back({"", change});
   for (const std::string& note : target.notes) rows.push_back({"", note});
   const std::string headline =

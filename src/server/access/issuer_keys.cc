@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "net/http.h"
-#include "server/access/origin.h"
+#include "net/loopback.h"
 
 namespace weir::server {
 namespace {
@@ -31,7 +31,7 @@ bool AnySigned(const std::vector<SigningKey>& keys, const Jwt& token) {
 
 Status RequireHttpsOffLoopback(std::string_view url) {
   WEIR_ASSIGN_OR_RETURN(const net::Url parsed, net::ParseUrl(url));
-  if (parsed.scheme == "https" || NamesLoopback(parsed.host)) return {};
+  if (parsed.scheme == "https" || net::IsLoopbackHost(parsed.host)) return {};
   return Invalid("{} must use https", parsed.Origin());
 }
 

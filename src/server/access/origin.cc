@@ -4,6 +4,7 @@
 
 #include "base/glob.h"
 #include "base/text.h"
+#include "net/loopback.h"
 
 namespace weir::server {
 namespace {
@@ -21,11 +22,6 @@ bool IsOriginOf(std::string_view origin, std::string_view host) {
 
 }  // namespace
 
-bool NamesLoopback(std::string_view host) {
-  if (host.starts_with("127.")) return host.find_first_not_of("0123456789.") == std::string::npos;
-  return host == "[::1]" || EqualsIgnoringCase(host, "localhost");
-}
-
 std::optional<Response> RefuseOtherOrigin(const Request& request) {
   const std::string_view site = request.Header("sec-fetch-site");
   const std::string_view origin = request.Header("origin");
@@ -40,7 +36,7 @@ std::optional<Response> RefuseOtherHost(const Request& request,
                                         std::span<const std::string> host_names) {
   const std::string_view host = WithoutPort(request.Header("host"));
   const auto names_it = [&](const std::string& name) { return MatchesGlob(name, ToLower(host)); };
-  if (host.empty() || NamesLoopback(host) || std::ranges::any_of(host_names, names_it)) {
+  if (host.empty() || net::IsLoopbackHost(host) || std::ranges::any_of(host_names, names_it)) {
     return std::nullopt;
   }
   return ErrorResponse(403, "the Host header is not among server.hostNames in weir.yaml");

@@ -11,9 +11,6 @@
 
 namespace weir::server {
 
-// "localhost", or a loopback address. IPv6 is in brackets.
-bool NamesLoopback(std::string_view host);
-
 // The refusal, if a browser says that a page of another origin made the request.
 std::optional<Response> RefuseOtherOrigin(const Request& request);
 
