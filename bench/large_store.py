@@ -23,12 +23,15 @@ def schema(subject: int, version: int) -> dict[str, Any]:
     return {"type": "record", "name": f"Event{subject}", "fields": fields}
 
 
-def files(subjects: int, versions: int) -> Iterator[tuple[str, str]]:
+def files(subjects: int, versions: int, per_context: int = 0) -> Iterator[tuple[str, str]]:
+    """`git fast-import` is quadratic in a folder's size, which `per_context` bounds."""
     yield "weir.yaml", "formatVersion: 1\n"
     for subject in range(subjects):
-        name = {"subject": subject_name(subject), "context": "default"}
+        team = subject // per_context if per_context else 0
+        context = f"team-{team}" if team else "default"
+        name = {"subject": subject_name(subject), "context": context}
         settings = name | {"platform": "kafka", "compatibilityMode": MODE}
-        folder = f"SCHEMASTORE/kafka/default/{subject_name(subject)}"
+        folder = f"SCHEMASTORE/kafka/{context}/{subject_name(subject)}"
         yield f"{folder}/subject.json", json.dumps(settings, indent=2) + "\n"
         for version in range(1, versions + 1):
             schema_id = FIRST_ID + subject * versions + version - 1

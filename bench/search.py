@@ -60,9 +60,9 @@ def measure(server: http.client.HTTPConnection, process: int, subjects: int) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--subjects", type=int, default=20_000)
+    parser.add_argument("--subjects", type=int, default=100_000)
     subjects = parser.parse_args().subjects
-    store = large_store.build(FOLDER, subjects, 1, bare=True)
+    store = large_store.store_of(FOLDER, large_store.files(subjects, 1, 1000), bare=True)
     command = ["weir", "serve", "--port", "0", "--store", str(store)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
