@@ -8,5 +8,6 @@ add_executable(weir main.cc)
 target_link_libraries(weir PRIVATE weir_cli CLI11::CLI11)
 add_dependencies(weir weir_data_loadable)
 target_compile_definitions(weir PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
-# Argument parsing is not worth the optimizer's time.
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
+# Argument parsing is not worth much of the optimizer's time. But the linker takes this file's copy
+# of a library's template for the whole program, so it must have some.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)

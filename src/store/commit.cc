@@ -1,9 +1,11 @@
 #include "store/commit.h"
 
 #include <csignal>
+#include <future>
 
 #include "io/file.h"
 #include "store/git_locks.h"
+#include "store/new_folders.h"
 #include "store/objects.h"
 #include "store/tree_diff.h"
 #include "store/worktree.h"
@@ -17,6 +19,7 @@ using git::Make;
 constexpr std::string_view kNotePrefix = "weir commit ";
 constexpr std::string_view kIndexLock = "index.lock";
 constexpr std::string_view kNextIndex = "weir-index";
+constexpr size_t kManyFiles = 100;
 
 // Ctrl-C takes effect when this goes out of scope.
 class DeferredSignals {
@@ -37,10 +40,12 @@ class DeferredSignals {
 
 // Steps 3 and 4.
 Status Publish(const Snapshot& files, const git_oid& commit, const std::string& message,
-               const FaultHook& hook) {
+               NewFolders folders, const FaultHook& hook) {
   const git::Repository& repository = files.repository();
+  folders.MoveIn(repository);
   for (const auto& [path, content] : files.pending()) {
     WEIR_RETURN_IF_ERROR(hook());
+    if (content && folders.Holds(path)) continue;
     WEIR_RETURN_IF_ERROR(PlaceFile(repository.root(), path, content));
   }
   WEIR_RETURN_IF_ERROR(hook());
@@ -102,6 +107,7 @@ Status SettleCommit(const git::Repository& repository) {
     fs::remove(lock, error);
     WEIR_RETURN_IF_ERROR(CheckIo(error, lock));
   }
+  NewFolders::Discard(repository);
   fs::remove(next_index, error);
   fs::remove(next_index.string() + ".lock", error);  // libgit2's, while it writes that index
   return {};
@@ -110,11 +116,18 @@ Status SettleCommit(const git::Repository& repository) {
 Result<std::string> CommitPending(const Snapshot& files, const std::string& message,
                                   const FaultHook& hook) {
   WEIR_RETURN_IF_ERROR(RequireRoomForPending(files));
+  const std::unique_ptr<const git::Repository, void (*)(const git::Repository*)> tidy(
+      &files.repository(), [](const git::Repository* own) { NewFolders::Discard(*own); });
+  std::future<Result<NewFolders>> writing;
+  if (files.pending().size() > kManyFiles) {
+    writing = std::async(std::launch::async, NewFolders::Write, std::cref(files));
+  }
   WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteCommit(files, message));
+  WEIR_ASSIGN_OR_RETURN(NewFolders folders, writing.valid() ? writing.get() : NewFolders());
   const DeferredSignals deferred;
   WEIR_RETURN_IF_ERROR(
       LockIndex(files.repository(), Format("{}{}", kNotePrefix, git_oid_tostr_s(&commit))));
-  const Status published = Publish(files, commit, message, hook);
+  const Status published = Publish(files, commit, message, std::move(folders), hook);
   const Status settled = SettleCommit(files.repository());
   WEIR_RETURN_IF_ERROR(published);
   WEIR_RETURN_IF_ERROR(In("committed, but the next write has to update the index", settled));

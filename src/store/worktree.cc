@@ -69,6 +69,15 @@ Status RequireRealFolders(const fs::path& root, const fs::path& path) {
   return {};
 }
 
+std::string FirstMissingFolder(const fs::path& root, std::string_view path) {
+  for (size_t slash = path.find('/'); slash != path.npos; slash = path.find('/', slash + 1)) {
+    std::error_code ignored;
+    const std::string_view folder = path.substr(0, slash);
+    if (!exists(fs::symlink_status(root / folder, ignored))) return std::string(folder);
+  }
+  return "";
+}
+
 Result<std::set<std::string>> EditedPaths(const Snapshot& files,
                                           const std::vector<std::string>& paths) {
   std::vector<char*> names;
@@ -109,13 +118,16 @@ Status RequireNoEdits(const Snapshot& files, const std::vector<std::string>& pat
 Status RequireRoomForPending(const Snapshot& files) {
   const fs::path root = files.repository().root();
   std::vector<std::string> paths;
+  std::string missing;  // a folder, in which nothing can be in the way
   for (const auto& [path, content] : files.pending()) {
+    paths.push_back(path);
+    if (!missing.empty() && path.starts_with(missing + '/')) continue;
+    missing = FirstMissingFolder(root, path);
     WEIR_RETURN_IF_ERROR(RequireRealFolders(root, path));
     WEIR_ASSIGN_OR_RETURN(const git::TreeEntry committed, files.Find(path, GIT_OBJECT_BLOB));
     if (std::error_code ignored; !committed && exists(fs::symlink_status(root / path, ignored))) {
       return HasEdits(path);
     }
-    paths.push_back(path);
   }
   return RequireNoEdits(files, paths);
 }

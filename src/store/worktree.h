@@ -37,6 +37,9 @@ Status WriteIndexWithPending(const Snapshot& files, const std::filesystem::path&
 // The error of a std::filesystem call on `file`, if it is one.
 Status CheckIo(const std::error_code& error, const std::filesystem::path& file);
 
+// The outermost of `path`'s folders that is not under `root`; empty if all are.
+std::string FirstMissingFolder(const std::filesystem::path& root, std::string_view path);
+
 // RequireNoEdits in two steps, for many questions: the files with uncommitted edits at or below
 // `paths`, and whether any of `edited` is.
 Result<std::set<std::string>> EditedPaths(const Snapshot& files,

@@ -2,6 +2,7 @@ import re
 import subprocess
 
 from support.cli import weir
+from support.paths import WEIR
 
 
 def test_no_command_prints_help_and_could_not_run():
@@ -35,3 +36,9 @@ def test_each_command_has_an_example_with_options_that_it_takes():
         assert f"weir {command}" in example
         if command != "graph":
             assert set(re.findall(r" (--[a-z-]+)", example)) <= set(completions(command, "--"))
+
+
+def test_what_is_slow_to_load_is_not_loaded_at_the_start():
+    linked = subprocess.check_output(["ldd", WEIR], text=True)
+    assert "libgit2" in linked
+    assert not re.findall("libarrow|libcurl|libpq|libmongoc", linked)

@@ -98,6 +98,30 @@ TEST_F(StoreFault, TheNextWriterUndoesACommitThatDiedUnpublished) {
   }
 }
 
+TEST_F(StoreFault, ABulkWriteThatFailsOrDiesLeavesNoneOfItsNewFolders) {
+  const auto write_many = [&](const FaultHook& hook) {
+    Writer writer = Must(Writer::Begin(root_));
+    for (int i = 0; i < 40; ++i) {
+      Subject subject = Must(writer.NewSubject("hive", "hive", Format("a.b{}.t{}", i % 3, i)));
+      Must(writer.Append(subject, {"avro", "\"int\"", std::to_string(i)}));
+    }
+    return std::move(writer).Commit("Add many", hook);
+  };
+  const std::string before = Everything();
+  EXPECT_EQ(ErrorOf(write_many([] { return Status(Fail(ErrorKind::kIo, "full")); })), "full");
+  EXPECT_EQ(Everything(), before);
+
+  if (fork() == 0) _exit(write_many([]() -> Status { _exit(9); }) ? 0 : 1);
+  int status = 0;
+  wait(&status);
+  ASSERT_EQ(WEXITSTATUS(status), 9);
+  Must(Writer::Begin(root_));
+  EXPECT_EQ(Everything(), before);
+
+  Must(write_many({}));
+  EXPECT_EQ(Shell("git status --porcelain && git ls-files '*/hive/*' | wc -l"), "AM notes\n120\n");
+}
+
 TEST_F(StoreFault, TheNextWriterCompletesACommitThatDiedPublished) {
   DieAt(kStepsBeforeCommit);
   Must(Write("NONE", {}));
