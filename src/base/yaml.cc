@@ -224,6 +224,15 @@ std::string Prepare(std::string_view text) {
   return prepared;
 }
 
+// What an editor hides, and what is then the likely cause of an error.
+std::string_view HiddenCause(std::string_view text) {
+  if (text.contains("\n\t")) return "; indent with spaces, not tabs";
+  if (text.contains(":\u00a0") || text.contains("\n\u00a0") || text.contains("-\u00a0")) {
+    return "; the file has no-break spaces, so replace them with plain ones";
+  }
+  return "";
+}
+
 Result<Json> ParseOnlyDocument(std::istream& stream) {
   YAML::Parser parser(stream);
   YamlEvents first;
@@ -255,7 +264,7 @@ Result<Json> ParseYaml(std::string_view text) {
                 error.mark.line + 1, kMaxNesting);
   } catch (const YAML::Exception& error) {
     return Invalid("line {}: not valid YAML: {}{}", error.mark.line + 1, error.msg,
-                   text.contains("\n\t") ? "; indent with spaces, not tabs" : "");
+                   HiddenCause(text));
   }
 }
 

@@ -47,7 +47,8 @@ Status CheckContextName(std::string_view name) {
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.";
   if (!name.empty() && name[0] != '.' && name.find_first_not_of(kCharacters) == name.npos)
     return {};
-  return Invalid("a context's name is letters, digits, '_', '-' and '.', and starts with no dot");
+  return Invalid(
+      "a context's name is ASCII letters, digits, '_', '-' and '.', and starts with no dot");
 }
 
 Result<RegistrySettings> ReadRegistrySettings(const Section& section) {

@@ -107,7 +107,7 @@ Result<std::string> ReadEntryName(const Section& section) {
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
   WEIR_ASSIGN_OR_RETURN(std::string name, section.RequiredText("name"));
   if (name.find_first_not_of(kCharacters) == name.npos) return name;
-  return InvalidAt(section.tree()["name"], "a name is letters, digits, '_' and '-'");
+  return InvalidAt(section.tree()["name"], "a name is ASCII letters, digits, '_' and '-'");
 }
 
 Result<Source> ParseSource(const Json& entry) {

@@ -75,6 +75,8 @@ class Reader {
   Result<Property> ReadObject(const Json& mapping, const CustomProperties& defaults) {
     WEIR_RETURN_IF_ERROR(fields::AllowOnly(mapping, "an object", {kSharedKeys, kObjectKeys}));
     WEIR_RETURN_IF_ERROR(fields::RequiredText(mapping, "name", "an object"));
+    WEIR_RETURN_IF_ERROR(
+        RefuseStrayProperties(mapping, {"properties", "quality", "relationships"}));
     Property object;
     WEIR_RETURN_IF_ERROR(ReadNames(mapping, object));
     WEIR_ASSIGN_OR_RETURN(const auto own, ReadCustomProperties(mapping, Holder::kContractOrObject));
@@ -93,6 +95,8 @@ class Reader {
       return Fail(ErrorKind::kLimit, "line {}: beyond the limit of {} properties and {} levels",
                   mapping.line(), kMaxFields, kMaxNesting);
     }
+    WEIR_RETURN_IF_ERROR(RefuseStrayProperties(
+        mapping, {"properties", "quality", "relationships", "items", "map", "examples"}));
     Property property;
     WEIR_RETURN_IF_ERROR(ReadNames(mapping, property));
     WEIR_ASSIGN_OR_RETURN(auto custom, ReadCustomProperties(mapping, Holder::kProperty));
@@ -194,6 +198,7 @@ Result<int> ReadHeader(const Json& document) {
 Result<Contract> ReadContract(std::string_view bytes) {
   WEIR_ASSIGN_OR_RETURN(const Json document, ParseDocument(bytes));
   WEIR_ASSIGN_OR_RETURN(const int minor, ReadHeader(document));
+  WEIR_RETURN_IF_ERROR(RefuseStrayProperties(document, {"schema"}));
   Contract contract{.has_timestamps = minor > 0};
   WEIR_ASSIGN_OR_RETURN(contract.id, fields::RequiredText(document, "id", "a contract"));
   WEIR_ASSIGN_OR_RETURN(contract.version, fields::RequiredText(document, "version", "a contract"));

@@ -9,15 +9,38 @@
 namespace weir {
 namespace {
 
-constexpr std::array<std::string_view, 3> kOurs = {"onFail", "maxFailedPercent", "protect"};
+using fields::kOurs;
+
 constexpr std::array<std::string_view, 5> kCustomPropertyKeys = {"property", "value", "id",
                                                                  "description", "vendor"};
 
+bool IsAnotherVendors(const Json& entry) {
+  const std::string& vendor = entry["vendor"].text();
+  return !vendor.empty() && !EqualsIgnoringCase(vendor, "weir");
+}
+
 std::optional<std::string_view> IntendedName(std::string_view name, const Json& value) {
-  if (std::ranges::contains(kMethodNames, value["method"].text())) return "protect";
-  constexpr std::array kWordsInTheirOwnRight = {"project", "projects", "product"};
-  if (std::ranges::contains(kWordsInTheirOwnRight, ToLower(name))) return std::nullopt;
-  return Closest(name, kOurs);
+  const Json& method =
+      value.is_string() && ToLower(name).starts_with("protect") ? value : value["method"];
+  if (std::ranges::contains(kMethodNames, ToLower(method.text()))) return "protect";
+  return fields::OursLike(name);
+}
+
+Status RefuseStrayIn(const Json& value, std::string_view part) {
+  for (const Json& entry : value["customProperties"].items()) {
+    const std::string& name = entry["property"].text();
+    const auto intended = IntendedName(name, entry["value"]);
+    // None of ours is a flag, as a server's `protected` would be.
+    if (!intended || IsAnotherVendors(entry) || entry["value"].is_bool()) continue;
+    return InvalidAt(entry, "the custom property '{}' has no effect under '{}'; {} '{}' on {}",
+                     name, part, name == *intended ? "put" : "if you mean it, put", *intended,
+                     *intended == "protect" ? "a property" : "the contract or an object");
+  }
+  for (const Json& item : value.items()) WEIR_RETURN_IF_ERROR(RefuseStrayIn(item, part));
+  for (const Json::Member& member : value.members()) {
+    if (member.key != "customProperties") WEIR_RETURN_IF_ERROR(RefuseStrayIn(member.value, part));
+  }
+  return {};
 }
 
 Result<Threshold> ReadMaxFailed(const Json& value) {
@@ -57,11 +80,10 @@ Result<CustomProperties> ReadCustomProperties(const Json& mapping, Holder holder
     WEIR_ASSIGN_OR_RETURN(const std::string name,
                           fields::RequiredText(entry, "property", "a custom property"));
     const Json& value = entry["value"];
-    const std::string& vendor = entry["vendor"].text();
     if (std::ranges::contains(kOurs, name)) {
       if (!seen.insert(name).second) return InvalidAt(entry, "{} is given twice", name);
       WEIR_RETURN_IF_ERROR(ReadOurs(name, entry, holder, custom));
-    } else if (!vendor.empty() && !EqualsIgnoringCase(vendor, "weir")) {
+    } else if (IsAnotherVendors(entry)) {
       continue;
     } else if (const auto intended = IntendedName(name, value)) {
       return InvalidAt(entry, "unknown custom property '{}'; did you mean '{}'?", name, *intended);
@@ -72,6 +94,14 @@ Result<CustomProperties> ReadCustomProperties(const Json& mapping, Holder holder
     }
   }
   return custom;
+}
+
+Status RefuseStrayProperties(const Json& mapping, std::initializer_list<std::string_view> read) {
+  for (const auto& [key, value] : mapping.members()) {
+    if (key == "customProperties" || std::ranges::contains(read, key)) continue;
+    WEIR_RETURN_IF_ERROR(RefuseStrayIn(value, key));
+  }
+  return {};
 }
 
 }  // namespace weir

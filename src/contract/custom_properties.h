@@ -1,6 +1,8 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
+#include <string_view>
 
 #include "base/json.h"
 #include "base/result.h"
@@ -22,5 +24,9 @@ enum class Holder { kContractOrObject, kProperty, kRule };
 // Other tools' properties are passed over, but one that looks like a slip for Weir's is an error:
 // a misspelt `protect` must not let clear values through.
 Result<CustomProperties> ReadCustomProperties(const Json& mapping, Holder holder);
+
+// Weir reads no custom property in the members of `mapping` other than `read`, such as servers and
+// the entries of an enum. One of its own there, or a slip for one, is an error.
+Status RefuseStrayProperties(const Json& mapping, std::initializer_list<std::string_view> read);
 
 }  // namespace weir

@@ -8,6 +8,22 @@
 
 namespace weir::fields {
 
+std::optional<std::string_view> OursLike(std::string_view name) {
+  std::string letters = ToLower(name);
+  std::erase_if(letters, [](char c) { return std::string_view(" _-.:").contains(c); });
+  for (const std::string_view prefix : {"xweir", "weir"}) {
+    if (letters.starts_with(prefix)) letters.erase(0, prefix.size());
+  }
+  constexpr std::array kWordsInTheirOwnRight = {"project", "projects", "product", "prospect",
+                                                "oncall"};
+  if (std::ranges::contains(kWordsInTheirOwnRight, letters)) return std::nullopt;
+  if (letters == "onfailure") return "onFail";
+  if (letters.starts_with("maxfail") && (letters.contains("percent") || letters.ends_with("pct"))) {
+    return "maxFailedPercent";
+  }
+  return Closest(letters, kOurs);
+}
+
 Status AllowOnly(const Json& mapping, std::string_view what, std::initializer_list<Words> keys) {
   if (!mapping.is_object()) {
     return InvalidAt(mapping, "{} must be a mapping, not {}", what, mapping.KindName());
@@ -16,9 +32,13 @@ Status AllowOnly(const Json& mapping, std::string_view what, std::initializer_li
   for (const Words group : keys) known.insert(known.end(), group.begin(), group.end());
   for (const auto& [key, value] : mapping.members()) {
     if (std::ranges::contains(known, key)) continue;
-    const bool ours = key == "protect" || key == "onFail" || key == "maxFailedPercent";
-    return InvalidAt(value, "unknown key '{}' in {}{}", key, what,
-                     ours ? "; it goes under customProperties" : DidYouMean(key, known));
+    std::string hint = DidYouMean(key, known);
+    if (const auto ours = OursLike(key); ours == key) {
+      hint = "; it goes under customProperties";
+    } else if (ours && hint.empty()) {
+      hint = Format("; did you mean '{}', under customProperties?", *ours);
+    }
+    return InvalidAt(value, "unknown key '{}' in {}{}", key, what, hint);
   }
   return {};
 }

@@ -1,6 +1,7 @@
 // Strict reading of a contract's mappings. A key whose value is null counts as absent.
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -14,6 +15,12 @@
 namespace weir::fields {
 
 using Words = std::span<const std::string_view>;
+
+// Weir's own custom properties.
+inline constexpr std::array<std::string_view, 3> kOurs = {"onFail", "maxFailedPercent", "protect"};
+
+// The one of kOurs that `name` is, or looks like a slip for.
+std::optional<std::string_view> OursLike(std::string_view name);
 
 // `what` names the mapping: "a property".
 Status AllowOnly(const Json& mapping, std::string_view what, std::initializer_list<Words> keys);

@@ -54,7 +54,9 @@ Result<SchemaFormat> DetectFormat(Input& input) {
   if (const auto format = BySuffix(input)) return *format;
   const Result<std::string>& text = input.Text();
   if (!text && input.bytes().substr(0, 512).contains('\0')) {
-    return Invalid("it is binary, but neither Parquet nor an Avro container file");
+    return Invalid(
+        "it is binary, but neither Parquet nor an Avro container file; "
+        "if it is text, save it as UTF-8");
   }
   if (!text) return std::unexpected(text.error());
   // Most text is a string to YAML, so a tree alone does not tell.

@@ -12,6 +12,9 @@ Result<std::string> Decode(std::string_view bytes) {
     return Fail(ErrorKind::kLimit, "larger than the limit of {} MiB", kMaxSchemaBytes >> 20);
   }
   WEIR_ASSIGN_OR_RETURN(std::string text, DecodeText(bytes));
+  if (std::string_view(text).substr(0, 2).contains('\0')) {
+    return Invalid("line 1: a NUL byte, as in UTF-16 without its mark; save the file as UTF-8");
+  }
   if (Trim(text).empty()) return Invalid("the file is empty");
   return text;
 }

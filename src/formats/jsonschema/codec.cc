@@ -4,6 +4,7 @@
 #include <cctype>
 #include <unordered_set>
 
+#include "base/text.h"
 #include "formats/common/normalize.h"
 #include "formats/jsonschema/jsonschema.h"
 #include "formats/jsonschema/keywords.h"
@@ -31,6 +32,10 @@ bool KnowsTree(const Json& tree) {
            HoldsSchemas(tree["properties"]);
   }
   const Kinds kinds = KindsNamed(type);
+  // Its type is misspelt, and the error should not speak of Avro.
+  if (kinds == 0 && EqualsIgnoringCase(Trim(type.text()), "object")) {
+    return HoldsSchemas(tree["properties"]);
+  }
   if (kinds == 0 || HasAny(tree, {"fields", "logicalType", "elementType"})) return false;
   if (type.is_array() || kinds == kObjects || (kinds & kNumbers) != 0) return true;
   if (kinds == kArrays && !tree["items"].is_string() && !tree["items"].is_array() &&

@@ -27,6 +27,9 @@ class FirstError : public pb::io::ErrorCollector, public pb::DescriptorPool::Err
   void RecordError(int line, int /*column*/, absl::string_view message) override {
     if (!message_.empty()) return;
     if (message.ends_with('.')) message.remove_suffix(1);
+    if (message.starts_with("Interpreting non ascii")) {
+      message = "only strings and comments may hold characters outside ASCII";
+    }
     message_ = Place(line) + (IsUtf8(message) ? std::string(message) : "not valid Protobuf");
     std::ranges::replace(message_, '\n', ' ');
   }
