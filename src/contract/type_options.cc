@@ -1,6 +1,7 @@
 #include "contract/type_options.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "contract/fields.h"
@@ -129,19 +130,25 @@ Status ReadValueOptions(const Json& options, Property& property) {
 
 Status ReadRequiredNames(const Json& options, Property& object) {
   WEIR_ASSIGN_OR_RETURN(const auto names, fields::List(options, "required"));
+  if (names.empty()) return {};
+  std::unordered_map<std::string, size_t> positions;
+  for (size_t i = 0; i < object.properties.size(); ++i) {
+    positions.emplace(object.properties[i].name, i);
+  }
   for (const Json& name : names) {
-    auto found = std::ranges::find(object.properties, name.text(), &Property::name);
-    if (found == object.properties.end()) {
+    const auto [found, is_new] = positions.emplace(name.text(), object.properties.size());
+    if (is_new) {
       if (!object.is_open || name.text().empty()) {
         return InvalidAt(name, "required names '{}', which is not a property here", name.text());
       }
-      found = object.properties.insert(found, {.name = name.text(),
-                                               .physical_name = name.text(),
-                                               .line = name.line(),
-                                               .on_fail = object.on_fail});
+      object.properties.push_back({.name = name.text(),
+                                   .physical_name = name.text(),
+                                   .line = name.line(),
+                                   .on_fail = object.on_fail});
     }
-    if (!std::ranges::contains(found->rules, "required", &Rule::name)) {
-      AddRule(*found, "required", name, NotNull{});
+    Property& member = object.properties[found->second];
+    if (!std::ranges::contains(member.rules, "required", &Rule::name)) {
+      AddRule(member, "required", name, NotNull{});
     }
   }
   return {};

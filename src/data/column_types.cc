@@ -212,12 +212,16 @@ Shape ModelShape(const arrow::DataType& type) {
 
 }  // namespace
 
-const Property* FindMember(const Property* parent, std::string_view name) {
-  if (parent == nullptr) return nullptr;
+Members::Members(const Property* parent) {
+  if (parent == nullptr) return;
   for (const Property& member : parent->properties) {
-    if (EqualsIgnoringCase(member.physical_name, name)) return &member;
+    by_lower_name_.emplace(ToLower(member.physical_name), &member);
   }
-  return nullptr;
+}
+
+const Property* Members::Find(std::string_view name) const {
+  const auto found = by_lower_name_.find(ToLower(name));
+  return found == by_lower_name_.end() ? nullptr : found->second;
 }
 
 const Property* ContentOf(const Property* container) {
@@ -254,8 +258,9 @@ arrow::FieldVector FieldsFor(const Property& object, const SeenKeys* seen) {
     }
   }
   if (seen == nullptr) return fields;
+  const Members listed(&object);
   for (const auto& [key, member] : seen->members) {
-    if (FindMember(&object, key) == nullptr) fields.push_back(JsonField(member.spelling));
+    if (listed.Find(key) == nullptr) fields.push_back(JsonField(member.spelling));
   }
   return fields;
 }

@@ -7,11 +7,24 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "contract/contract.h"
 #include "schema/schema.h"
 
 namespace weir::data {
+
+// Finds the member of `parent` that a column's name stands for. Make one for all its columns.
+class Members {
+ public:
+  explicit Members(const Property* parent);
+
+  // Null if there is none, or no parent.
+  const Property* Find(std::string_view name) const;
+
+ private:
+  std::unordered_map<std::string, const Property*> by_lower_name_;
+};
 
 // The keys found in a file's objects, in lower case. Lists and maps are passed through.
 struct SeenKeys {
@@ -19,8 +32,6 @@ struct SeenKeys {
   std::map<std::string, SeenKeys> members;
 };
 
-// The member of `parent` that a column of this name stands for, or null.
-const Property* FindMember(const Property* parent, std::string_view name);
 // The property of a list's elements or a map's values, or null.
 const Property* ContentOf(const Property* container);
 

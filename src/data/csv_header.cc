@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "data/column_types.h"
 #include "data/or_throw.h"
@@ -60,12 +61,17 @@ CsvHeader ReadAsHeader(std::string_view line, char delimiter) {
 size_t Score(const CsvHeader& header, const Property& object) {
   const size_t named = header.names.size() - std::ranges::count(header.names, "");
   if (object.properties.empty()) return named;
+  const Members members(&object);
   const size_t known = std::ranges::count_if(
-      header.names, [&](const std::string& name) { return FindMember(&object, name) != nullptr; });
+      header.names, [&](const std::string& name) { return members.Find(name) != nullptr; });
   return 2 * known >= std::min(named, object.properties.size()) ? known : 0;
 }
 
 Status CheckNames(const CsvHeader& header) {
+  if (header.names.size() > kMaxFields) {
+    return Fail(ErrorKind::kLimit, "line {}: more columns than the limit of {}", header.line,
+                kMaxFields);
+  }
   std::map<std::string, size_t> seen;
   for (size_t i = 0; i < header.names.size(); ++i) {
     const auto [earlier, is_new] = seen.emplace(ToLower(header.names[i]), i);

@@ -107,14 +107,15 @@ class CsvSource : public Source {
       warnings_.push_back(
           Format("the header is on line {}; the text above it was passed over", header_.line));
     }
-    ChooseColumns(object);
+    const Members members(&object);
+    ChooseColumns(object, members);
     TextStyle style{.numbers = {options_.decimal_mark, true, header_.delimiter != ';'},
                     .date_order = options_.date_order,
                     .hex_binary = true};
     if (style.numbers.mark == 0) style.numbers.mark = MarkOfFirstRows();
     for (const auto& field : schema_->fields()) {
       WEIR_ASSIGN_OR_RETURN(ValueReader reader,
-                            ValueReader::Make(*field, FindMember(&object, field->name()), style));
+                            ValueReader::Make(*field, members.Find(field->name()), style));
       readers_.push_back(std::move(reader));
     }
     return {};
@@ -126,11 +127,11 @@ class CsvSource : public Source {
 
  private:
   // In the contract's order, and then the others.
-  void ChooseColumns(const Property& object) {
+  void ChooseColumns(const Property& object, const Members& members) {
     std::vector<std::ptrdiff_t> ranks;
     for (size_t i = 0; i < header_.names.size(); ++i) {
       (header_.names[i].empty() ? nameless_ : positions_).push_back(i);
-      const Property* property = FindMember(&object, header_.names[i]);
+      const Property* property = members.Find(header_.names[i]);
       ranks.push_back(property ? property - object.properties.data()
                                : std::ssize(object.properties));
     }

@@ -26,6 +26,10 @@ Status ForEachObject(const TextBlock& block, const std::function<Status(const Js
     const std::string_view line = Trim(TakeLine(rest));
     if (line.empty()) continue;
     const Result<Json> object = ParseJson(line);
+    if (!object && object.error().kind == ErrorKind::kLimit) {
+      return Fail(ErrorKind::kLimit, "line {}: nested beyond the limit of {} levels", number,
+                  kMaxNesting);
+    }
     // The parser's own message may quote a number or a key.
     if (!object || !object->is_object()) {
       return Invalid("line {}: {}; JSON Lines has one whole object on each line", number,
@@ -37,18 +41,24 @@ Status ForEachObject(const TextBlock& block, const std::function<Status(const Js
   return {};
 }
 
+using MembersByParent = std::map<const Property*, Members>;
+
 // Adds the keys of `value`, as far down as the contract lists properties.
-void Survey(const Json& value, const Property& property, bool is_row, SeenKeys& seen) {
+void Survey(const Json& value, const Property& property, bool is_row, MembersByParent& indexed,
+            SeenKeys& seen) {
   if (const Property* content = ContentOf(&property)) {
-    for (const Json& item : value.items()) Survey(item, *content, false, seen);
+    for (const Json& item : value.items()) Survey(item, *content, false, indexed, seen);
     if (property.entry.empty()) return;
-    for (const Json::Member& entry : value.members()) Survey(entry.value, *content, false, seen);
+    for (const Json::Member& entry : value.members()) {
+      Survey(entry.value, *content, false, indexed, seen);
+    }
   } else if (is_row || !property.properties.empty()) {
     for (const auto& [key, inner] : value.members()) {
       SeenKeys& member = seen.members[ToLower(key)];
       if (member.spelling.empty()) member.spelling = key;
       if (!inner.is_object() && !inner.is_array()) continue;
-      if (const Property* known = FindMember(&property, key)) Survey(inner, *known, false, member);
+      const Members& listed = indexed.try_emplace(&property, &property).first->second;
+      if (const Property* known = listed.Find(key)) Survey(inner, *known, false, indexed, member);
     }
   }
 }
@@ -71,9 +81,10 @@ class JsonSource : public Source {
   Status Open(const Property& object, const Pace& pace) {
     WEIR_ASSIGN_OR_RETURN(const SeenKeys seen, FindKeys(object, pace));
     schema_ = arrow::schema(FieldsFor(object, &seen));
+    const Members members(&object);
     for (const auto& field : schema_->fields()) {
       WEIR_ASSIGN_OR_RETURN(ValueReader reader,
-                            ValueReader::Make(*field, FindMember(&object, field->name()), {}));
+                            ValueReader::Make(*field, members.Find(field->name()), {}));
       columns_[ToLower(field->name())] = static_cast<int>(readers_.size());
       readers_.push_back(std::move(reader));
     }
@@ -91,8 +102,9 @@ class JsonSource : public Source {
     size_t count = 0;
     decode_ = [&](const TextBlock& block) -> Result<Batch> {
       SeenKeys seen;
+      MembersByParent indexed;
       WEIR_RETURN_IF_ERROR(ForEachObject(block, [&](const Json& row) {
-        Survey(row, object, true, seen);
+        Survey(row, object, true, indexed, seen);
         return Status();
       }));
       const std::lock_guard lock(mutex);

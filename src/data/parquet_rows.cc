@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_set>
 
 #include "data/or_throw.h"
 
@@ -40,9 +41,10 @@ Json ToTree(const arrow::Scalar& value) {
 
 std::vector<int> LeavesOf(const parquet::SchemaDescriptor& schema,
                           std::span<const std::string_view> columns) {
+  const std::unordered_set<std::string_view> wanted(columns.begin(), columns.end());
   std::vector<int> leaves;
   for (int i = 0; i < schema.num_columns(); ++i) {
-    if (std::ranges::contains(columns, schema.GetColumnRoot(i)->name())) leaves.push_back(i);
+    if (wanted.contains(schema.GetColumnRoot(i)->name())) leaves.push_back(i);
   }
   return leaves;
 }

@@ -10,6 +10,7 @@
 
 #include <ranges>
 
+#include "base/limits.h"
 #include "data/column_types.h"
 #include "data/or_throw.h"
 #include "data/source.h"
@@ -51,9 +52,10 @@ class PlainTypes {
         return arrow::map(key, Of(*map.item_field(), ContentOf(property)));
       }
       case STRUCT: {
+        const Members listed(property);
         arrow::FieldVector members;
         for (const auto& member : type->fields()) {
-          members.push_back(Of(*member, FindMember(property, member->name())));
+          members.push_back(Of(*member, listed.Find(member->name())));
         }
         return arrow::struct_(members);
       }
@@ -102,9 +104,10 @@ class ParquetSource : public Source {
     std::shared_ptr<arrow::Schema> stored;
     OrThrow(reader->GetSchema(&stored));
     PlainTypes plain(*footer_->schema());
+    const Members members(&object);
     arrow::FieldVector fields;
     for (const auto& field : stored->fields()) {
-      fields.push_back(plain.Of(*field, FindMember(&object, field->name())));
+      fields.push_back(plain.Of(*field, members.Find(field->name())));
     }
     schema_ = arrow::schema(fields);
   }
@@ -223,7 +226,9 @@ class ParquetSource : public Source {
 }  // namespace
 
 Result<std::unique_ptr<Source>> OpenParquet(const DataFile& file, const Property& object) {
-  return std::make_unique<ParquetSource>(file, object);
+  auto source = std::make_unique<ParquetSource>(file, object);
+  if (source->schema()->fields().size() <= kMaxFields) return source;
+  return Fail(ErrorKind::kLimit, "more columns than the limit of {}", kMaxFields);
 }
 
 }  // namespace weir::data

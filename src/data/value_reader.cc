@@ -119,9 +119,10 @@ Result<ValueReader> ValueReader::Make(const arrow::Field& field, const Property*
                                .declared = property ? property->type : DeclaredType()};
     WEIR_ASSIGN_OR_RETURN(reader.times_, TimeReader::Make(column, style.date_order));
   }
+  const Members members(id == STRUCT ? property : nullptr);
   for (const auto& child : (id == MAP ? field.type()->field(0)->type() : field.type())->fields()) {
-    const Property* inner =
-        id == STRUCT ? FindMember(property, child->name()) : ContentOf(property);
+    if (id == STRUCT) reader.positions_.emplace(ToLower(child->name()), reader.children_.size());
+    const Property* inner = id == STRUCT ? members.Find(child->name()) : ContentOf(property);
     if (id == MAP && inner && reader.children_.empty()) inner = &property->entry.front();
     WEIR_ASSIGN_OR_RETURN(ValueReader made, Make(*child, inner, {}));
     reader.children_.push_back(std::move(made));
@@ -185,19 +186,18 @@ bool ValueReader::AppendStruct(const Json& object, arrow::ArrayBuilder& builder)
   auto& record = static_cast<arrow::StructBuilder&>(builder);
   OrThrow(record.Append());
   bool fits = true;
-  size_t taken = 0;
-  for (int i = 0; i < type_->num_fields(); ++i) {
-    const auto member = std::ranges::find_if(object.members(), [&](const Json::Member& candidate) {
-      return EqualsIgnoringCase(candidate.key, type_->field(i)->name());
-    });
-    if (member == object.members().end()) {
-      OrThrow(record.field_builder(i)->AppendNull());
-    } else {
-      fits &= children_[i].AppendJson(member->value, *record.field_builder(i));
-      ++taken;
-    }
+  const auto is_filled = [&](int i) {
+    return record.field_builder(i)->length() == record.length();
+  };
+  for (const auto& [key, value] : object.members()) {
+    const auto found = positions_.find(ToLower(key));
+    fits &= found != positions_.end() && !is_filled(found->second) &&
+            children_[found->second].AppendJson(value, *record.field_builder(found->second));
   }
-  return fits && taken == object.members().size();
+  for (int i = 0; i < type_->num_fields(); ++i) {
+    if (!is_filled(i)) OrThrow(record.field_builder(i)->AppendNull());
+  }
+  return fits;
 }
 
 bool ValueReader::AppendMap(const Json& object, arrow::ArrayBuilder& builder) const {

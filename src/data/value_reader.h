@@ -4,7 +4,9 @@
 #include <arrow/type_fwd.h>
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "base/json.h"
@@ -46,6 +48,7 @@ class ValueReader {
   TextStyle style_;
   std::optional<TimeReader> times_;
   std::vector<ValueReader> children_;  // a struct's members, an element, or a key and a value
+  std::unordered_map<std::string, int> positions_;  // of a struct's members, by lower-case name
 };
 
 }  // namespace weir::data

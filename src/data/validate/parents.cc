@@ -21,7 +21,7 @@ const Property& PropertyAt(const Property& object, const Path& path) {
   const Property* property = &object;
   for (const Step& step : path) {
     if (step.kind == Step::Kind::kField) {
-      property = FindMember(property, step.field);
+      property = Members(property).Find(step.field);
     } else {
       property = step.kind == Step::Kind::kKey ? &property->entry.front() : ContentOf(property);
     }

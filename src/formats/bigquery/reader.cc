@@ -66,7 +66,6 @@ Result<TypePtr> ReadRange(const Json& column, std::string_view type, const std::
 class Reader {
  public:
   Result<StructType> ReadColumns(const Json& columns, const std::string& path, size_t depth) {
-    WEIR_RETURN_IF_ERROR(ReadLimits::CheckDepth(depth, columns));
     StructType result;
     std::unordered_set<std::string_view> names;
     for (const Json& column : columns.items()) {
@@ -99,6 +98,7 @@ class Reader {
   }
 
   Result<Field> ReadValue(const Json& column, const std::string& path, size_t depth) {
+    WEIR_RETURN_IF_ERROR(ReadLimits::CheckDepth(depth, column));
     WEIR_ASSIGN_OR_RETURN(const Json* name, Require(column, "type", path, kString));
     Field field{.source_type = name->text()};
     const std::string type = ToUpper(Trim(name->text()));
@@ -167,7 +167,7 @@ Result<Reading> Read(const Json& document) {
                      "a BigQuery schema is a list of fields, alone or under 'fields' or "
                      "'schema.fields'");
   }
-  WEIR_ASSIGN_OR_RETURN(StructType table, Reader().ReadColumns(columns, "", 0));
+  WEIR_ASSIGN_OR_RETURN(StructType table, Reader().ReadColumns(columns, "", 1));
   Field root{.doc = document["description"].text()};
   WEIR_RETURN_IF_ERROR(ReadKeys(document["tableConstraints"], table, root.attributes));
   root.type = MakeType(std::move(table));
