@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/yaml.h"
 #include "config/section.h"
@@ -7,6 +8,9 @@
 namespace weir {
 
 Result<Config> ParseConfig(std::string_view bytes) {
+  if (bytes.size() > kMaxSchemaBytes) {
+    return Fail(ErrorKind::kLimit, "larger than the limit of {} MiB", kMaxSchemaBytes >> 20);
+  }
   WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
   WEIR_ASSIGN_OR_RETURN(const Json root, ParseYaml(text));
   const Json& stated = root["formatVersion"];

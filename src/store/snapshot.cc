@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "store/layout.h"
 
@@ -76,6 +77,10 @@ Result<std::string> Snapshot::Read(const std::string& path) const {
 
 Result<Json> Snapshot::ReadObject(const std::string& path) const {
   WEIR_ASSIGN_OR_RETURN(const std::string bytes, Read(path));
+  if (bytes.size() > kMaxSchemaBytes) {
+    return Fail(ErrorKind::kLimit, "{}: larger than the limit of {} MiB", path,
+                kMaxSchemaBytes >> 20);
+  }
   WEIR_ASSIGN_OR_RETURN(const std::string text, In(path, DecodeText(bytes)));
   WEIR_ASSIGN_OR_RETURN(Json object, In(path, ParseJson(text)));
   if (!object.is_object())

@@ -70,10 +70,16 @@ def test_levels(tmp_path, name):
         assert "limit of 200 levels" in inspect(tmp_path, name, deep(levels), 2)
 
 
+def two_messages(fields):
+    """libprotobuf allows 65,535 fields in one."""
+    first, second = (TEXTS["protobuf"].wide(half) for half in (fields[::2], fields[1::2]))
+    return first + "message U" + second.partition("message T")[2]
+
+
 @pytest.mark.usefixtures("full")
 @pytest.mark.parametrize("name", FORMATS)
 def test_fields(tmp_path, name):
-    wide = FORMATS[name].wide
+    wide = two_messages if name == "protobuf" else FORMATS[name].wide
     assert inspect(tmp_path, name, wide(names(FIELDS))).count('"path"') == FIELDS
     assert "limit of 100000" in inspect(tmp_path, name, wide(names(FIELDS + 1)), 2)
 
@@ -153,6 +159,7 @@ def merges(levels):
 CONTRACT_OF_A = TEXTS["odcs"].wide(["a"])
 SETTINGS = "formatVersion: 1\n"
 LINEAGE = "SCHEMASTORE/schema-graph/lineage.json"
+SUBJECT = "SCHEMASTORE/kafka/default/s/subject.json"
 MANIFEST = '{"metadata": {"dbt_schema_version": "/manifest/v12", "project_name": "p"}, "x": VALUE}'
 DATA = {"d.csv": "a\nx\n"}
 # For each file: its text around any VALUE, and the command that reads it.
@@ -186,12 +193,14 @@ def test_alias_fan_out(request, store, file, value):
 
 
 @pytest.mark.usefixtures("full")
-@pytest.mark.parametrize(("file", "text"), [("weir.yaml", SETTINGS), (LINEAGE, '{"flows": []}')])
-def test_bytes_of_the_stores_own_files(store, file, text):
-    run(store.root, {file: padded(text, BYTES)}, "check")
-    (store.root / file).write_text(padded(text, BYTES + 1))
-    done = store.weir("check", status=(1, 2))
-    assert "limit of 64 MiB" in done.stdout + done.stderr
+@pytest.mark.parametrize("size", [BYTES, BYTES + 1], ids=["within", "beyond"])
+@pytest.mark.parametrize("file", ["weir.yaml", LINEAGE, SUBJECT])
+def test_bytes_of_the_stores_own_files(store, file, size):
+    store.add("s", {"type": "string"})
+    text = '{"flows": []}' if file == LINEAGE else (store.root / file).read_text()
+    status = 0 if size == BYTES else 1
+    report = run(store.root, {file: padded(text, size)}, "check", status=status)
+    assert ("limit of 64 MiB" if status else "Passed") in report
 
 
 def doubling(first, link, levels=60):

@@ -21,6 +21,9 @@ constexpr int kLineageFormat = 1;
 using LineageEntries = std::map<std::pair<std::string, std::string>, Json>;
 
 Result<LineageEntries> ParseLineageEntries(std::string_view bytes) {
+  if (bytes.size() > kMaxSchemaBytes) {
+    return Fail(ErrorKind::kLimit, "larger than the limit of {} MiB", kMaxSchemaBytes >> 20);
+  }
   WEIR_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
   WEIR_ASSIGN_OR_RETURN(const Json tree, ParseJson(text));
   if (tree["version"].AsInt() > kLineageFormat) {
