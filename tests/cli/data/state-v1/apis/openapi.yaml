@@ -1,0 +1,6 @@
+openapi: 3.1.0
+info: {title: Shop, version: "1"}
+paths: {}
+components:
+  schemas:
+    Order: {type: object, properties: {id: {type: string}}}
