@@ -228,7 +228,8 @@ class ParquetSource : public Source {
 Result<std::unique_ptr<Source>> OpenParquet(const DataFile& file, const Property& object) {
   auto source = std::make_unique<ParquetSource>(file, object);
   if (source->schema()->fields().size() <= kMaxFields) return source;
-  return Fail(ErrorKind::kLimit, "more columns than the limit of {}", kMaxFields);
+  return Fail(ErrorKind::kLimit, "{}: more columns than the limit of {}", file.path.string(),
+              kMaxFields);
 }
 
 }  // namespace weir::data
