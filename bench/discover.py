@@ -2,7 +2,6 @@
 same database. Times are of whole processes, and include the working tree's 50,000 files."""
 
 import argparse
-import importlib
 import json
 import os
 import shutil
@@ -14,6 +13,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from bench.corpus import ROOT
+
+sys.path.append(str(ROOT / "tests"))
+
+from support import postgres
 
 WEIR = str(ROOT / "build/bin/weir")
 WORK = ROOT / "build/bench/discover"
@@ -44,7 +47,7 @@ def verdict(value: float, target: float) -> str:
     return f"target {target:g}: {'met' if value <= target else 'MISSED'}"
 
 
-def compare(postgres: Any, server: Any, tables: int, rounds: int) -> None:
+def compare(server: Any, tables: int, rounds: int) -> None:
     database = server.new_database()
     script = [f"CREATE SCHEMA s{schema};" for schema in range(SCHEMAS)]
     script += [TABLE.format(schema=number % SCHEMAS, number=number) for number in range(tables)]
@@ -81,12 +84,10 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    sys.path.append(str(ROOT / "tests"))
-    postgres = importlib.import_module("support.postgres")
     shutil.rmtree(WORK, ignore_errors=True)
     # pg_dump locks every table.
     with postgres.postgres_server("max_locks_per_transaction=1024") as server:
-        compare(postgres, server, args.tables, args.rounds)
+        compare(server, args.tables, args.rounds)
     shutil.rmtree(WORK)
 
 

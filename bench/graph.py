@@ -25,9 +25,9 @@ from bench import graph_store, large_store
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 
-from support.cypher_docs import documented_cypher  # type: ignore  # noqa: E402
-from support.neo4j import neo4j_server  # type: ignore  # noqa: E402
-from support.server import Server, eventually  # type: ignore  # noqa: E402
+from support.cypher_docs import documented_cypher  # noqa: E402
+from support.neo4j import neo4j_server  # noqa: E402
+from support.server import Server, eventually  # noqa: E402
 
 WEIR = ROOT / "build/bin/weir"
 WRK = ROOT / ".tools/servers/bin/wrk"

@@ -26,9 +26,9 @@ from bench import large_store
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 
-from support.apicurio import answers, apicurio_server  # type: ignore  # noqa: E402
-from support.postgres import free_port  # type: ignore  # noqa: E402
-from support.server import Server, eventually  # type: ignore  # noqa: E402
+from support.apicurio import answers, apicurio_server  # noqa: E402
+from support.postgres import free_port  # noqa: E402
+from support.server import Server, eventually  # noqa: E402
 
 WORK = ROOT / "build" / "bench" / "serve"
 VERSIONS = 50

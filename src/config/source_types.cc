@@ -157,12 +157,12 @@ SourceType FolderType() {
 }  // namespace
 
 std::span<const SourceType> SourceTypes() {
-  static const std::vector<SourceType> kTypes = {
+  static const std::vector<SourceType> kSourceTypes = {
       UnityType(),    IcebergRestType(), RegistryType(),    DatabricksMetastoreType(),
       HiveType(),     GlueType(),        GlueSchemasType(), SnowflakeType(),
       BigQueryType(), RedshiftType(),    PurviewType(),     PostgresType(),
       MongoType(),    FolderType()};
-  return kTypes;
+  return kSourceTypes;
 }
 
 const SourceType* FindSourceType(std::string_view name) {

@@ -158,8 +158,8 @@ def test_a_version_that_was_added_in_git_is_not_buried(source):
     platform.database.run("ALTER TABLE shop.orders ADD other text")
     assert source.scan(status=1) == {subject: "conflict"}
     platform.database.run("ALTER TABLE shop.orders RENAME other TO wanted")
-    assert source.scan() == {subject: "changed"}
-    assert source.report["objects"][0]["changes"] == []
+    assert source.scan() == {subject: "updated"}
+    assert source.metadata("orders")["discovery"]["version"] == 2
 
 
 def test_uncommitted_edits_hold_back_only_their_table(source):

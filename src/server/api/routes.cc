@@ -115,9 +115,10 @@ Result<Json> ReadBody(const Row& row, const Request& request) {
   WEIR_ASSIGN_OR_RETURN(const std::string text, row.role == kAnyone
                                                     ? DecodeText(request.body)
                                                     : PlainBody(request).and_then(DecodeText));
-  WEIR_ASSIGN_OR_RETURN(Json body, ParseJson(text));
-  if (body.is_object() || (body.is_array() && row.pattern.ends_with("/batch"))) return body;
-  return Invalid("it is {}", body.KindName());
+  Result<Json> body = ParseJson(text);
+  if (!body) return Invalid("{}", body.error().message);  // too deep is malformed, not too large
+  if (body->is_object() || (body->is_array() && row.pattern.ends_with("/batch"))) return body;
+  return Invalid("it is {}", body->KindName());
 }
 
 Response Answer(const Row& row, Api& api, const Request& request) {
