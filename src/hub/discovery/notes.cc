@@ -63,8 +63,8 @@ Json MergeNote(const Json& current, const Json& before, const Json& now) {
 }  // namespace
 
 Json NotesOf(const SourceObject& object, const std::string& context, const Json& before) {
-  const auto unless_unread = [&](const char* key, Json value) {
-    return std::ranges::contains(object.unread, key) ? before[key] : std::move(value);
+  const auto unless_unread = [&](const char* key, const Json& value) {
+    return std::ranges::contains(object.unread, key) ? before[key] : value;
   };
   const std::set<std::string> tags(object.tags.begin(), object.tags.end());
   Json governance = Json::Object();
@@ -78,7 +78,7 @@ Json NotesOf(const SourceObject& object, const std::string& context, const Json&
   AddUnlessEmpty(notes, "description", MendUtf8(object.description));
   AddUnlessEmpty(notes, "tags", unless_unread("tags", Json::Array({tags.begin(), tags.end()})));
   AddUnlessEmpty(notes, "governance", std::move(governance));
-  AddUnlessEmpty(notes, "lineage", unless_unread("lineage", std::move(lineage)));
+  AddUnlessEmpty(notes, "lineage", unless_unread("lineage", lineage));
   return notes;
 }
 

@@ -46,7 +46,7 @@ TEST(Cron, SaysWhatIsWrong) {
 }
 
 TEST(Cron, AgreesWithTryingEveryMinute) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 200; ++round) {
     const int64_t step = 1 + (random() % 59);
     const int64_t hour = random() % 24;
