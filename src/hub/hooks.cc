@@ -30,11 +30,6 @@ std::string Script(const std::string& base) {
 
 bool IsOurs(const fs::path& hook) { return ReadFile(hook).value_or("").starts_with(kHeading); }
 
-Status CheckWritten(const std::error_code& error, const fs::path& file) {
-  if (!error) return {};
-  return Fail(ErrorKind::kIo, "cannot write {}: {}", file.string(), error.message());
-}
-
 }  // namespace
 
 Result<std::vector<std::string>> InstallHooks(const fs::path& store, const std::string& base) {
@@ -50,12 +45,12 @@ Result<std::vector<std::string>> InstallHooks(const fs::path& store, const std::
                 hooks.back());
   }
   create_directories(folder, error);
-  WEIR_RETURN_IF_ERROR(CheckWritten(error, folder));
+  WEIR_RETURN_IF_ERROR(CheckIo(error, folder));
   for (const std::string& hook : hooks) {
     WEIR_RETURN_IF_ERROR(WriteFileAtomically(hook, Script(base)));
     using enum fs::perms;
     fs::permissions(hook, owner_exec | group_exec | others_exec, fs::perm_options::add, error);
-    WEIR_RETURN_IF_ERROR(CheckWritten(error, hook));
+    WEIR_RETURN_IF_ERROR(CheckIo(error, hook));
   }
   return hooks;
 }
@@ -67,7 +62,7 @@ Result<std::vector<std::string>> UninstallHooks(const fs::path& store) {
     if (!IsOurs(folder / name)) continue;
     std::error_code error;
     fs::remove(folder / name, error);
-    WEIR_RETURN_IF_ERROR(CheckWritten(error, folder / name));
+    WEIR_RETURN_IF_ERROR(CheckIo(error, folder / name));
     removed.push_back(folder / name);
   }
   return removed;

@@ -1,5 +1,6 @@
 #include "io/file.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -65,6 +66,24 @@ Status WriteFileAtomically(const fs::path& path, std::string_view bytes) {
   const Status failure = LastError(path);
   fs::remove(draft, ignored);
   return failure;
+}
+
+// Without stdio, whose buffer would cost more than most of a bulk write's files.
+Status WriteNewFile(const std::string& path, std::string_view bytes, int permissions) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+  int code = file < 0 ? errno : 0;
+  while (code == 0 && !bytes.empty()) {
+    const ssize_t count = write(file, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) code = errno;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  if (file >= 0 && close(file) != 0 && code == 0) code = errno;
+  return code == 0 ? Status() : CheckIo({code, std::generic_category()}, path);
+}
+
+Status CheckIo(const std::error_code& error, const fs::path& file) {
+  if (!error) return {};
+  return Fail(ErrorKind::kIo, "cannot write {}: {}", file.string(), error.message());
 }
 
 }  // namespace weir

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "base/limits.h"
 #include "base/result.h"
@@ -16,5 +17,11 @@ Result<std::string> ReadFile(const std::filesystem::path& path, size_t max_bytes
 // Leaves the old content or the new, never a part. A file that exists keeps its permissions, and a
 // link stays a link; a device or a pipe is written in place. The folder must exist.
 Status WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
+
+// Fails if the file exists. It is not synced, and a failure may leave a part of it.
+Status WriteNewFile(const std::string& path, std::string_view bytes, int permissions = 0666);
+
+// The error of a std::filesystem call that writes `file`, if it is one.
+Status CheckIo(const std::error_code& error, const std::filesystem::path& file);
 
 }  // namespace weir

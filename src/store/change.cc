@@ -79,8 +79,6 @@ Result<bool> HasUncommitted(const Snapshot& head) {
   return !edits.empty();
 }
 
-std::string CommitText(const std::optional<git_oid>& id) { return id ? git_oid_tostr_s(&*id) : ""; }
-
 // Whether the commit's file differs from that of each parent.
 Result<bool> Writes(const RepositoryPtr& repository, const Snapshot& commit,
                     const std::string& path) {
@@ -109,8 +107,8 @@ Result<Change> Change::Open(const ChangeRequest& request) {
                 .fork = Store(fork),
                 .head = Store(head),
                 .proposed = Store(proposed),
-                .base_commit = CommitText(sides.base),
-                .head_commit = CommitText(sides.head),
+                .base_commit = git::IdText(sides.base),
+                .head_commit = git::IdText(sides.head),
                 .is_stopped = sides.is_stopped};
   const std::string config(kConfigFile);
   if (!base->Read(config) && !head->Read(config)) return NoStoreIn(repository->root());

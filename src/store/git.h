@@ -27,7 +27,6 @@ using Config = Handle<git_config, git_config_free>;
 using Index = Handle<git_index, git_index_free>;
 using Object = Handle<git_object, git_object_free>;
 using Odb = Handle<git_odb, git_odb_free>;
-using Pack = Handle<git_packbuilder, git_packbuilder_free>;
 using Patch = Handle<git_patch, git_patch_free>;
 using Ref = Handle<git_reference, git_reference_free>;
 using Signature = Handle<git_signature, git_signature_free>;
@@ -37,6 +36,11 @@ using TreeEntry = Handle<git_tree_entry, git_tree_entry_free>;
 using Walk = Handle<git_revwalk, git_revwalk_free>;
 
 inline std::string BranchRef(const std::string& branch) { return "refs/heads/" + branch; }
+
+// Empty if there is none.
+inline std::string IdText(const std::optional<git_oid>& id) {
+  return id ? git_oid_tostr_s(&*id) : "";
+}
 
 Status CheckBranchName(const std::string& branch);
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <thread>
 
-#include "store/worktree.h"
+#include "io/file.h"
 
 namespace weir::store {
 namespace {

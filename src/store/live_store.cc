@@ -25,8 +25,6 @@ constexpr int kWriteAttempts = 50;
 constexpr int kAttemptsWithoutRival = 3;
 constexpr int kCommitsBetweenPacks = 200;
 
-std::string Text(const Tip& id) { return id ? git_oid_tostr_s(&*id) : ""; }
-
 bool OnlyAdds(const Snapshot& before, const Snapshot& after) {
   const auto edits = DiffTrees(after.repository(), before.tree(), after.tree());
   return edits && std::ranges::none_of(*edits, [](const TreeEdit& edit) {
@@ -64,13 +62,13 @@ struct LiveStore::State {
         ErrorKind::kIo,
         "the history of '{}' was rewritten, so ids could be issued twice; bring back commit "
         "{}, or {} to accept the loss",
-        branch, Text(known), clone ? "delete the server's clone" : "restart the server");
+        branch, git::IdText(known), clone ? "delete the server's clone" : "restart the server");
   }
 
   // Makes `current` the local branch's commit. It needs `current_mutex`.
   Status Follow() {
     const Tip tip = repository->Tip(Reference());
-    if (current && Text(tip) == Text(current->id())) return {};
+    if (current && git::IdText(tip) == git::IdText(current->id())) return {};
     // In a working tree, people switch branches and amend commits as they like.
     if (current && repository->is_bare() && !Reaches(tip, current->id())) {
       return Rewritten(current->id());
@@ -122,7 +120,7 @@ struct LiveStore::State {
     auto commit = std::move(writer).Commit(message);
     if (commit) return Attempt{*std::move(commit)};
     const Tip now = repository->Tip(reference);
-    if (!now || Text(now) == Text(start)) return std::unexpected(commit.error());
+    if (!now || git::IdText(now) == git::IdText(start)) return std::unexpected(commit.error());
     return Attempt{.failure = commit.error(), .had_rival = true};
   }
 
@@ -136,16 +134,17 @@ struct LiveStore::State {
     WEIR_ASSIGN_OR_RETURN(const std::string message, operation(writer));
     if (message.empty() || files->pending().empty()) return Attempt();
     WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteCommit(*files, message));
-    const Status pushed = clone->remote.Push(Text(commit), target, Text(expected));
+    const Status pushed = clone->remote.Push(git::IdText(commit), target, git::IdText(expected));
     if (pushed) {
       // It is safe on the remote. If it cannot be recorded here, the next fetch says so.
       if (target == branch) std::ignore = Advance(commit);
-      return Attempt{Text(commit)};
+      return Attempt{git::IdText(commit)};
     }
     WEIR_RETURN_IF_ERROR(Refresh());
     const Tip now = repository->Tip(Remote::TrackingRef(target));
-    if (Reaches(now, commit)) return Attempt{Text(commit)};
-    return Attempt{.failure = pushed.error(), .had_rival = Text(now) != Text(expected)};
+    if (Reaches(now, commit)) return Attempt{git::IdText(commit)};
+    return Attempt{.failure = pushed.error(),
+                   .had_rival = git::IdText(now) != git::IdText(expected)};
   }
 
   std::shared_ptr<git::Repository> repository;

@@ -1,11 +1,12 @@
 #include "store/new_folders.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
+#include <future>
+#include <thread>
 
+#include "io/file.h"
 #include "store/worktree.h"
 
 namespace weir::store {
@@ -15,31 +16,37 @@ std::filesystem::path Nursery(const git::Repository& repository) {
   return repository.git_dir() / "weir-folders";
 }
 
-Status CheckCall(bool succeeded, const std::string& path) {
-  return succeeded ? Status() : CheckIo({errno, std::generic_category()}, path);
+struct NewFile {
+  std::string_view path;
+  std::string_view content;
+};
+
+// Another thread may have made it.
+Status MakeFolder(const std::string& folder) {
+  if (mkdir(folder.c_str(), 0777) == 0 || errno == EEXIST) return {};
+  return CheckIo({errno, std::generic_category()}, folder);
 }
 
-Status WriteNewFile(const std::string& path, std::string_view content) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  WEIR_RETURN_IF_ERROR(CheckCall(file >= 0, path));
-  Status written;
-  while (written && !content.empty()) {
-    const ssize_t count = write(file, content.data(), content.size());
-    written = CheckCall(count >= 0 || errno == EINTR, path);
-    if (count > 0) content.remove_prefix(count);
+Status WriteWithFolders(const std::string& nursery, std::span<const NewFile> files) {
+  std::string_view last;  // paths are in order, so its folders are all that are known to be there
+  for (const auto& [path, content] : files) {
+    const size_t shared = std::ranges::mismatch(path, last).in1 - path.begin();
+    for (size_t slash = path.find('/', shared); slash != path.npos;
+         slash = path.find('/', slash + 1)) {
+      WEIR_RETURN_IF_ERROR(MakeFolder(nursery + std::string(path.substr(0, slash))));
+    }
+    WEIR_RETURN_IF_ERROR(WriteNewFile(nursery + std::string(path), content));
+    last = path;
   }
-  const Status closed = CheckCall(close(file) == 0, path);
-  return written ? closed : written;
+  return {};
 }
 
 }  // namespace
 
 Result<NewFolders> NewFolders::Write(const Snapshot& files) {
   const std::filesystem::path root = files.repository().root();
-  const std::string nursery = Nursery(files.repository()).string() + '/';
   NewFolders made;
-  WEIR_RETURN_IF_ERROR(CheckCall(mkdir(nursery.c_str(), 0777) == 0, nursery));
-  std::string_view last;  // paths are in order, so its folders are all that may be there already
+  std::vector<NewFile> wanted;
   for (const auto& [path, content] : files.pending()) {
     if (!content) continue;
     if (!made.Holds(path)) {
@@ -47,15 +54,18 @@ Result<NewFolders> NewFolders::Write(const Snapshot& files) {
       if (missing.empty()) continue;
       made.folders_.insert(missing);
     }
-    const size_t shared = std::ranges::mismatch(path, last).in1 - path.begin();
-    for (size_t slash = path.find('/', shared); slash != path.npos;
-         slash = path.find('/', slash + 1)) {
-      const std::string folder = nursery + path.substr(0, slash);
-      WEIR_RETURN_IF_ERROR(CheckCall(mkdir(folder.c_str(), 0777) == 0, folder));
-    }
-    WEIR_RETURN_IF_ERROR(WriteNewFile(nursery + path, *content));
-    last = path;
+    wanted.push_back({path, *content});
   }
+  const std::string nursery = Nursery(files.repository()).string() + '/';
+  WEIR_RETURN_IF_ERROR(MakeFolder(nursery));
+  // The kernel's time to make each inode is most of a large import's.
+  const size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 4U);
+  std::vector<std::future<Status>> shares;
+  for (const std::span<const NewFile> share :
+       std::span(wanted) | std::views::chunk(wanted.size() / threads + 1)) {
+    shares.push_back(std::async(std::launch::async, WriteWithFolders, nursery, share));
+  }
+  for (std::future<Status>& share : shares) WEIR_RETURN_IF_ERROR(share.get());
   return made;
 }
 

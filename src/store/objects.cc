@@ -1,14 +1,14 @@
 #include "store/objects.h"
 
 #include <fcntl.h>
-#include <git2/sys/mempack.h>
 #include <git2/sys/odb_backend.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 
-#include "store/worktree.h"
+#include "io/file.h"
+#include "store/pack.h"
 
 namespace weir::store {
 namespace {
@@ -46,13 +46,13 @@ Result<git_oid> WriteObjects(const git::Repository& repository, const Snapshot& 
   WEIR_RETURN_IF_ERROR(
       Check(git_tree_create_updated(&id, target, before.get(), updates.size(), updates.data())));
   WEIR_ASSIGN_OR_RETURN(const auto tree, Make<git::Tree>(git_tree_lookup, target, &id));
-  WEIR_ASSIGN_OR_RETURN(const auto identity, files.Whoami());
+  WEIR_ASSIGN_OR_RETURN(const auto* identity, files.Whoami());
   const git_commit* parents[] = {parent.get()};
   // In two steps, since git_commit_create reports success when it could not write the object.
   WEIR_ASSIGN_OR_RETURN(const auto odb, Make<git::Odb>(git_repository_odb, target));
   git_buf text = GIT_BUF_INIT;
   int code = git_commit_create_buffer(
-      &text, target, identity.author.get(), identity.committer.get(),
+      &text, target, identity->author.get(), identity->committer.get(),
       /*message_encoding=*/nullptr, (message + '\n').c_str(), tree.get(), parent ? 1 : 0, parents);
   if (code == 0) code = git_odb_write(&id, odb.get(), text.ptr, text.size, GIT_OBJECT_COMMIT);
   git_buf_dispose(&text);
@@ -63,7 +63,6 @@ Result<git_oid> WriteObjects(const git::Repository& repository, const Snapshot& 
 // Into `incoming`, laid out as Git's folder of objects is.
 Result<git_oid> WriteAside(const Snapshot& files, const std::string& message,
                            const fs::path& incoming) {
-  const bool as_pack = files.pending().size() > kMaxLooseFiles;
   std::error_code error;
   create_directories(incoming / "pack", error);
   WEIR_RETURN_IF_ERROR(CheckIo(error, incoming));
@@ -71,20 +70,18 @@ Result<git_oid> WriteAside(const Snapshot& files, const std::string& message,
   // A backend cannot be taken out again, so this takes a handle of its own.
   WEIR_ASSIGN_OR_RETURN(const auto repository, files.repository().Reopen());
   WEIR_ASSIGN_OR_RETURN(const auto odb, Make<git::Odb>(git_repository_odb, repository->get()));
-  git_odb_backend* backend = nullptr;
-  WEIR_RETURN_IF_ERROR(Check(as_pack ? git_mempack_new(&backend)
-                                     : git_odb_backend_loose(&backend, incoming.c_str(),
-                                                             /*compression_level=*/-1,
-                                                             /*do_fsync=*/0, 0, 0)));
-  WEIR_RETURN_IF_ERROR(Check(git_odb_add_backend(odb.get(), backend, kBeforeOtherBackends)));
-  WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteObjects(*repository, files, message));
-  if (!as_pack) return commit;
-
-  WEIR_ASSIGN_OR_RETURN(const auto pack, Make<git::Pack>(git_packbuilder_new, repository->get()));
-  WEIR_RETURN_IF_ERROR(Check(git_mempack_write_thin_pack(backend, pack.get())));
+  if (files.pending().size() > kMaxLooseFiles) {
+    WEIR_ASSIGN_OR_RETURN(NewPack* const pack, NewPack::TakeOver(*repository, odb.get()));
+    WEIR_ASSIGN_OR_RETURN(const git_oid commit, WriteObjects(*repository, files, message));
+    WEIR_RETURN_IF_ERROR(pack->Save(incoming / "pack"));
+    return commit;
+  }
+  git_odb_backend* loose = nullptr;
   WEIR_RETURN_IF_ERROR(
-      Check(git_packbuilder_write(pack.get(), (incoming / "pack").c_str(), 0, nullptr, nullptr)));
-  return commit;
+      Check(git_odb_backend_loose(&loose, incoming.c_str(),
+                                  /*compression_level=*/-1, /*do_fsync=*/0, 0, 0)));
+  WEIR_RETURN_IF_ERROR(Check(git_odb_add_backend(odb.get(), loose, kBeforeOtherBackends)));
+  return WriteObjects(*repository, files, message);
 }
 
 // All start on their way to the disk before any is waited for, so that they share the wait.

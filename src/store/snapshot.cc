@@ -187,16 +187,24 @@ Result<Json> Snapshot::SettingsOf(const Scope& scope) const {
   return found != scopes_->end() ? found->second : Json();
 }
 
-Result<git::Repository::Identity> Snapshot::Whoami() const {
+Result<const git::Repository::Identity*> Snapshot::Whoami() const {
+  const std::scoped_lock lock(mutex_);
+  if (identity_) return &*identity_;
   WEIR_ASSIGN_OR_RETURN(auto identity, repository_->Whoami());
   const std::string name = FitForSignature(author_.name);
   const std::string email = FitForSignature(author_.email);
-  if (name.empty() && email.empty()) return identity;
-  WEIR_ASSIGN_OR_RETURN(
-      identity.author,
-      git::Make<git::Signature>(git_signature_now, (name.empty() ? email : name).c_str(),
-                                (email.empty() ? name : email).c_str()));
-  return identity;
+  if (!name.empty() || !email.empty()) {
+    WEIR_ASSIGN_OR_RETURN(
+        identity.author,
+        git::Make<git::Signature>(git_signature_now, (name.empty() ? email : name).c_str(),
+                                  (email.empty() ? name : email).c_str()));
+  }
+  return &identity_.emplace(std::move(identity));
+}
+
+void Snapshot::SetAuthor(Author author) {
+  author_ = std::move(author);
+  identity_.reset();
 }
 
 void Snapshot::Put(const std::string& path, std::optional<std::string> content) {

@@ -59,9 +59,9 @@ class Snapshot {
   // What registry.json says of exactly that scope; null if nothing.
   Result<Json> SettingsOf(const Scope& scope) const;
 
-  // Who commits the pending files.
-  Result<git::Repository::Identity> Whoami() const;
-  void SetAuthor(Author author) { author_ = std::move(author); }
+  // Who commits the pending files, and when. It is worked out once, as it copies Git's settings.
+  Result<const git::Repository::Identity*> Whoami() const;
+  void SetAuthor(Author author);
 
   // Without content, it removes the file.
   void Put(const std::string& path, std::optional<std::string> content);
@@ -81,6 +81,7 @@ class Snapshot {
 
   mutable std::mutex mutex_;  // for what is worked out when it is first needed
   mutable std::array<std::optional<IndexLines>, kTableCount> pending_keys_;
+  mutable std::optional<git::Repository::Identity> identity_;
   mutable std::optional<std::map<std::string, Json>> scopes_;
   // By folder: each name in lower case, and as it is. A folder's ends in '/'.
   mutable std::map<std::string, std::set<std::pair<std::string, std::string>>, std::less<>>

@@ -52,11 +52,6 @@ Result<git_index_entry> IndexEntry(const fs::path& file, std::string_view conten
 
 }  // namespace
 
-Status CheckIo(const std::error_code& error, const fs::path& file) {
-  if (!error) return {};
-  return Fail(ErrorKind::kIo, "cannot write {}: {}", file.string(), error.message());
-}
-
 Status RequireRealFolders(const fs::path& root, const fs::path& path) {
   for (fs::path folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
     std::error_code ignored;

@@ -34,9 +34,6 @@ Status UnplaceFile(const std::filesystem::path& root, const std::string& path,
 // Writes to `target` the repository's index with the pending edits, which must be in place.
 Status WriteIndexWithPending(const Snapshot& files, const std::filesystem::path& target);
 
-// The error of a std::filesystem call on `file`, if it is one.
-Status CheckIo(const std::error_code& error, const std::filesystem::path& file);
-
 // The outermost of `path`'s folders that is not under `root`; empty if all are.
 std::string FirstMissingFolder(const std::filesystem::path& root, std::string_view path);
 

@@ -105,12 +105,12 @@ void Writer::SetAuthor(Author author) { store_.files_->SetAuthor(std::move(autho
 Result<Change> Writer::AsChange() const {
   const Snapshot& files = *store_.files_;
   WEIR_ASSIGN_OR_RETURN(const std::shared_ptr before, files.Committed());
-  WEIR_ASSIGN_OR_RETURN(const auto identity, files.Whoami());
+  WEIR_ASSIGN_OR_RETURN(const auto* identity, files.Whoami());
   Change change{.base = Store(before),
                 .fork = Store(before),
                 .head = store_,
                 .proposed = store_,
-                .saver = identity.author->email};
+                .saver = identity->author->email};
   change.base_commit = change.head_commit = store_.commit();
   for (const auto& [path, content] : files.pending()) {
     using enum FileChange::Kind;
@@ -234,7 +234,7 @@ Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
                 number);
   }
   WEIR_ASSIGN_OR_RETURN(const std::string_view file, SchemaFile(version.format));
-  WEIR_ASSIGN_OR_RETURN(const auto identity, files.Whoami());
+  WEIR_ASSIGN_OR_RETURN(const auto* identity, files.Whoami());
   WEIR_ASSIGN_OR_RETURN(const int id, TakeId(version, {subject.context, subject.name, number}));
 
   const Json metadata = NewMetadata(subject,
@@ -242,8 +242,8 @@ Result<Version> Writer::Append(Subject& subject, const NewVersion& version) {
                                      .number = number,
                                      .format = version.format,
                                      .dependencies = version.dependencies,
-                                     .author = identity.author->email,
-                                     .seconds = identity.author->when.time},
+                                     .author = identity->author->email,
+                                     .seconds = identity->author->when.time},
                                     version.metadata);
   const std::string folder = VersionFolder(subject.folder, number);
   for (const auto& [format, text] : version.derived) {

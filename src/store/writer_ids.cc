@@ -70,11 +70,11 @@ Result<int> Writer::ReserveIds(int count, const std::string& note) {
     return Invalid("from 1 to {} ids can be reserved at once, not {}", kMostAtOnce, count);
   }
   WEIR_ASSIGN_OR_RETURN(const int first, NextId(*store_.files_, count));
-  WEIR_ASSIGN_OR_RETURN(const auto identity, store_.files_->Whoami());
+  WEIR_ASSIGN_OR_RETURN(const auto* identity, store_.files_->Whoami());
   for (int i = 0; i < count; ++i) {
     Put(ReservedIdPath(first + i),
-        ToPrettyJson(Json::Object({{"reservedBy", identity.author->email},
-                                   {"reservedAt", Timestamp(identity.author->when.time)},
+        ToPrettyJson(Json::Object({{"reservedBy", identity->author->email},
+                                   {"reservedAt", Timestamp(identity->author->when.time)},
                                    {"note", note}})));
   }
   return first;

@@ -98,3 +98,20 @@ def test_nothing_outside_the_folder_is_read(store, apis):
         "reach.json": "failed"
     }
     assert "hidden" not in store.git("log", "--patch")
+
+
+def test_git_reads_the_packs_of_large_imports(store, tmp_path):
+    folder = tmp_path / "apis"
+    folder.mkdir()
+    for turn, numbers in enumerate([range(60), range(30, 90)], 1):
+        for number in numbers:
+            # Sizes on both sides of each length of an object's header, and some files alike.
+            schema = {"type": "string", "description": "é" * 2 ** (number % 19) * turn}
+            (folder / f"s{number}.jsonschema").write_text(json.dumps(schema))
+        store.weir("import", folder)
+        indexes = list((store.root / ".git/objects/pack").glob("*.idx"))
+        assert len(indexes) == turn
+        store.assert_sound()
+    for index in indexes:
+        store.git("index-pack", "-o", tmp_path / index.name, index.with_suffix(".pack"))
+        assert (tmp_path / index.name).read_bytes() == index.read_bytes()
