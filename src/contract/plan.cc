@@ -58,7 +58,7 @@ class Planner {
  public:
   Planner(const Contract& contract, const Property& object, const std::vector<Pair>& pairs,
           Plan& plan)
-      : contract_(contract), object_(object), pairs_(pairs), plan_(plan) {
+      : references_(contract), object_(object), pairs_(pairs), plan_(plan) {
     for (const Pair& pair : pairs) pair_of_[pair.property] = &pair;
   }
 
@@ -155,11 +155,11 @@ class Planner {
     std::unreachable();
   }
 
-  Result<bool> FindPaths(PlannedRule& rule, const Pair* owner) const {
+  Result<bool> FindPaths(PlannedRule& rule, const Pair* owner) {
     std::vector<const Pair*> columns;
     if (owner != nullptr) columns.push_back(owner);
     for (const std::string& reference : rule.properties) {
-      WEIR_ASSIGN_OR_RETURN(const Property* property, FindProperty(object_, reference));
+      WEIR_ASSIGN_OR_RETURN(const Property* property, references_.FindProperty(object_, reference));
       const auto found = pair_of_.find(property);
       columns.push_back(found == pair_of_.end() ? nullptr : found->second);
     }
@@ -174,9 +174,9 @@ class Planner {
     return true;
   }
 
-  Status FindParent(PlannedRule& rule) const {
+  Status FindParent(PlannedRule& rule) {
     for (const std::string& reference : rule.targets) {
-      WEIR_ASSIGN_OR_RETURN(Target target, FindTarget(contract_, reference));
+      WEIR_ASSIGN_OR_RETURN(Target target, references_.FindTarget(reference));
       if (IsMasked(target.property)) return MaskedKey();
       if (!rule.parent.empty() && !EqualsIgnoringCase(rule.parent, target.table)) {
         return Invalid("it points to two tables, {} and {}", rule.parent, target.table);
@@ -214,7 +214,7 @@ class Planner {
     return Invalid("mask is refused in a foreign key: it makes different values equal");
   }
 
-  const Contract& contract_;
+  References references_;
   const Property& object_;
   const std::vector<Pair>& pairs_;
   Plan& plan_;

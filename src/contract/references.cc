@@ -29,18 +29,6 @@ std::vector<std::string> Split(std::string_view reference) {
   return parts;
 }
 
-// The property that `parts` lead to, passing through lists, or null. `path` gains physical names.
-const Property* Descend(const Property& from, Parts parts, std::vector<std::string>& path) {
-  if (parts.empty()) return &from;
-  if (!from.items.empty()) return Descend(from.items[0], parts, path);
-  for (const Property& member : from.properties) {
-    if (!IsCalled(member, parts[0])) continue;
-    path.push_back(member.physical_name);
-    return Descend(member, parts.subspan(1), path);
-  }
-  return nullptr;
-}
-
 std::unexpected<Error> NoSuchProperty(const Property& object, std::string_view reference) {
   std::vector<std::string_view> names;
   names.reserve(object.properties.size());
@@ -51,7 +39,36 @@ std::unexpected<Error> NoSuchProperty(const Property& object, std::string_view r
 
 }  // namespace
 
-Result<const Property*> FindProperty(const Property& object, std::string_view reference) {
+// By their ids and names in lower case, and in their order.
+const References::ByWord& References::MembersOf(const Property& parent) {
+  const auto [place, is_new] = members_.try_emplace(&parent);
+  if (!is_new) return place->second;
+  for (const Property& member : parent.properties) {
+    for (const std::string* word : {&member.id, &member.name, &member.physical_name}) {
+      if (!word->empty()) place->second[ToLower(*word)].push_back(&member);
+    }
+  }
+  return place->second;
+}
+
+// The property that `parts` lead to, passing through lists, or null. `path` gains physical names.
+const Property* References::Descend(const Property& from, Parts parts,
+                                    std::vector<std::string>& path) {
+  if (parts.empty()) return &from;
+  if (!from.items.empty()) return Descend(from.items[0], parts, path);
+  const ByWord& members = MembersOf(from);
+  const auto alike = members.find(ToLower(parts[0]));
+  if (alike == members.end()) return nullptr;
+  for (const Property* member : alike->second) {
+    if (!IsCalled(*member, parts[0])) continue;
+    path.push_back(member->physical_name);
+    return Descend(*member, parts.subspan(1), path);
+  }
+  return nullptr;
+}
+
+Result<const Property*> References::FindProperty(const Property& object,
+                                                 std::string_view reference) {
   const std::vector<std::string> parts = Split(reference);
   const std::string whole(reference);
   std::vector<std::string> path;
@@ -64,13 +81,13 @@ Result<const Property*> FindProperty(const Property& object, std::string_view re
   return found;
 }
 
-Result<Target> FindTarget(const Contract& contract, std::string_view reference) {
+Result<Target> References::FindTarget(std::string_view reference) {
   if (reference.contains('#')) {
     return Invalid("'{}' is in another file; name its table, as in 'db.table.column'", reference);
   }
   const std::vector<std::string> parts = Split(reference);
   if (parts.size() < 2) return Invalid("'{}' does not have the form 'table.column'", reference);
-  for (const Property& object : contract.objects) {
+  for (const Property& object : contract_.objects) {
     if (!IsCalled(object, parts[0])) continue;
     std::vector<std::string> path;
     if (const Property* property = Descend(object, Parts(parts).subspan(1), path)) {

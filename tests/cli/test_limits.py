@@ -1,15 +1,18 @@
 """Each limit from both sides in each reader, under a cap on memory and on processor time."""
 
 import gzip
+import io
 import json
 import resource
 import subprocess
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from support.paths import WEIR
 from support.server import Server
-from support.sized_schemas import FORMATS, TEXTS
+from support.sized_schemas import FORMATS, TEXTS, container
 
 MIB = 1 << 20
 BYTES, FIELDS, LEVELS, REQUEST = 64 * MIB, 100_000, 200, 16 * MIB
@@ -92,6 +95,35 @@ def test_bytes(tmp_path, name):
     assert "limit of 64 MiB" in inspect(tmp_path, name, padded(text, BYTES + 1), 2)
 
 
+def avro_header(size):
+    schema = TEXTS["avro"].wide(["a"])
+    return container(schema.ljust(size))
+
+
+def parquet_footer(size):
+    sink = io.BytesIO()
+    schema = pa.schema([("a", pa.string())], metadata={"padding": " " * size})
+    pq.ParquetWriter(sink, schema, store_schema=False).close()
+    return sink.getvalue()
+
+
+@pytest.mark.usefixtures("full")
+@pytest.mark.parametrize(
+    ("name", "holding"), [("avro container", avro_header), ("parquet", parquet_footer)]
+)
+def test_bytes_of_the_schema_in_a_data_file(tmp_path, name, holding):
+    assert '"a"' in inspect(tmp_path, name, holding(BYTES - 1024))
+    assert "limit of 64 MiB" in inspect(tmp_path, name, holding(BYTES + 1), 2)
+
+
+@pytest.mark.usefixtures("full")
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_file_that_is_full_of_fields_is_refused_within_the_caps(tmp_path, name):
+    wide = TEXTS[name].wide
+    count = BYTES // (len(wide(names(1000))) // 1000 + 8)
+    assert "limit of" in inspect(tmp_path, name, wide(names(count)), 2)
+
+
 def nested_row(levels):
     return '{"a": ' * levels + '"x"' + "}" * levels + "\n"
 
@@ -143,6 +175,13 @@ def test_members_of_a_struct_in_data(tmp_path):
     contract = as_json(struct | {"properties": [{"name": name} for name in members]})
     row = json.dumps({"a": {name: [] for name in members}})
     assert "1 passed" in validate(tmp_path, contract, data=row)
+
+
+@pytest.mark.usefixtures("full")
+def test_a_reference_to_each_column(tmp_path):
+    columns = names(FIELDS - 1)
+    contract = as_json(*({"name": c, "relationships": [{"to": f"t.{c}"}]} for c in columns))
+    validate(tmp_path, contract, "d.csv", wide_data("d.csv", columns))
 
 
 def aliases(levels):
@@ -201,6 +240,13 @@ def test_bytes_of_the_stores_own_files(store, file, size):
     status = 0 if size == BYTES else 1
     report = run(store.root, {file: padded(text, size)}, "check", status=status)
     assert ("limit of 64 MiB" if status else "Passed") in report
+
+
+@pytest.mark.parametrize("file", [LINEAGE, SUBJECT])
+def test_levels_of_the_stores_own_files(store, file):
+    store.add("s", {"type": "string"})
+    text = '{"flows": ' + "[" * 100_000 + "]" * 100_000 + "}"
+    assert "limit of 200 levels" in run(store.root, {file: text}, "check", status=1)
 
 
 def doubling(first, link, levels=60):

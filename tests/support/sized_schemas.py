@@ -94,7 +94,7 @@ def _deep_parquet(levels):
     return _parquet([("a", kind)])
 
 
-def _container(schema):
+def container(schema):
     """The header of an Avro data file with no rows."""
     sink = io.BytesIO(b"Obj\x01")
     sink.seek(4)
@@ -178,7 +178,7 @@ TEXTS = {
 }
 FORMATS = TEXTS | {
     "avro container": Binary(
-        "t.avro", lambda names: _container(_AVRO.wide(names)), lambda n: _container(_AVRO.deep(n))
+        "t.avro", lambda names: container(_AVRO.wide(names)), lambda n: container(_AVRO.deep(n))
     ),
     "parquet": Binary(
         "t.parquet", lambda names: _parquet([(name, pa.string()) for name in names]), _deep_parquet
