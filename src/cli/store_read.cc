@@ -6,7 +6,7 @@
 #include "cli/store_commands.h"
 #include "cli/store_option.h"
 #include "hub/browse_store.h"
-#include "hub/find_id.h"
+#include "hub/service/released.h"
 
 namespace weir::cli {
 namespace {
@@ -17,25 +17,9 @@ const std::vector<Json>& BreakingChanges(const store::Version& version) {
   return version.metadata["breakingChanges"].items();
 }
 
-Json VersionNumbers(const store::Subject& subject) {
-  return Json::Array({subject.versions.begin(), subject.versions.end()});
-}
-
 Json ListReport(const std::vector<store::Version>& latest) {
   Json subjects = Json::Array();
-  for (const store::Version& version : latest) {
-    subjects.Push(Json::Object({
-        {"subject", version.subject.name},
-        {"context", version.subject.context},
-        {"platform", version.subject.platform},
-        {"schemaType", version.metadata["schemaType"]},
-        {"compatibilityMode", version.subject.mode},
-        {"version", version.number},
-        {"schemaId", version.id},
-        {"breaking", !BreakingChanges(version).empty()},
-        {"versions", VersionNumbers(version.subject)},
-    }));
-  }
+  for (const store::Version& version : latest) subjects.Push(hub::DescribeSubject(version));
   return Json::Object({{"subjects", std::move(subjects)}});
 }
 
@@ -48,14 +32,6 @@ std::string ListText(const std::vector<store::Version>& latest) {
                     BreakingChanges(version).empty() ? "" : "breaking"});
   }
   return Table(rows);
-}
-
-Json ShowReport(const store::Version& version) {
-  Json report = version.metadata;
-  report.Set("versions", VersionNumbers(version.subject));
-  report.Set("path", version.path);
-  report.Set("schema", version.text);
-  return report;
 }
 
 std::string ShowText(const store::Version& version) {
@@ -108,7 +84,7 @@ Result<Outcome> RunShow(const Arguments& arguments) {
   if (WantsText(arguments)) {
     Print(ShowText(version));
   } else {
-    PrintReport(arguments, ShowReport(version));
+    PrintReport(arguments, hub::DescribeVersion(version));
   }
   return Outcome::kFine;
 }

@@ -1,5 +1,7 @@
 #include "hub/browse_store.h"
 
+#include "hub/service/released.h"
+
 namespace weir::hub {
 
 Result<store::Writer::Initialized> InitStore(const std::filesystem::path& store) {
@@ -21,6 +23,11 @@ Result<store::Version> FindVersion(const std::filesystem::path& store, std::stri
   WEIR_ASSIGN_OR_RETURN(const store::Reference parsed, store::ParseReference(reference));
   WEIR_ASSIGN_OR_RETURN(const store::Store opened, store::Store::Open(store));
   return opened.Resolve(parsed);
+}
+
+Result<store::Version> FindVersionById(const std::filesystem::path& store, int id) {
+  WEIR_ASSIGN_OR_RETURN(const store::Store opened, store::Store::Open(store));
+  return HolderOfId(opened, id, /*context=*/{});
 }
 
 }  // namespace weir::hub

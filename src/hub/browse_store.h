@@ -18,4 +18,7 @@ Result<std::vector<store::Version>> ListSubjects(const std::filesystem::path& st
 // `reference` is `[:.context:]subject[@version]`.
 Result<store::Version> FindVersion(const std::filesystem::path& store, std::string_view reference);
 
+// The version that first held a global id, even if it is archived.
+Result<store::Version> FindVersionById(const std::filesystem::path& store, int id);
+
 }  // namespace weir::hub

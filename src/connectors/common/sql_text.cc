@@ -4,23 +4,23 @@
 #include "formats/sql/type_parser.h"
 
 namespace weir::connectors {
-namespace {
 
-// Whether the tokens can neither end the statement that holds them, nor leave their brackets.
-bool StaysInPlace(sql::Tokens tokens) {
-  int depth = 0;
+Result<std::vector<sql::Token>> ContainedTokens(std::string_view text, sql::Dialect dialect) {
+  WEIR_ASSIGN_OR_RETURN(auto tokens, sql::Tokenize(text, dialect));
+  int open = 0;
   for (const sql::Token& token : tokens) {
-    if (token.Is("(")) ++depth;
-    if (token.Is(")")) --depth;
-    if (depth < 0 || token.Is(";") || token.kind == sql::TokenKind::kBatchEnd) return false;
+    if (token.Is("(")) ++open;
+    if (token.Is(")")) --open;
+    if (open < 0 || token.Is(";") || token.kind == sql::TokenKind::kBatchEnd) {
+      return Invalid("it holds more than belongs there");
+    }
   }
-  return depth == 0 && !tokens.empty();
+  if (open > 0) return Invalid("a bracket is never closed");
+  return tokens;
 }
 
-}  // namespace
-
 Result<std::string> SingleType(std::string_view text, sql::Dialect dialect) {
-  if (const auto tokens = sql::Tokenize(text, dialect); tokens && StaysInPlace(*tokens)) {
+  if (const auto tokens = ContainedTokens(text, dialect); tokens && !tokens->empty()) {
     sql::Cursor cursor(*tokens, dialect);
     std::vector<Finding> warnings;
     if (sql::TypeParser(warnings).Parse(cursor) && cursor.AtEnd()) return sql::TextOf(*tokens);
@@ -29,8 +29,8 @@ Result<std::string> SingleType(std::string_view text, sql::Dialect dialect) {
 }
 
 Result<std::string> SingleExpression(std::string_view text, sql::Dialect dialect) {
-  const auto tokens = sql::Tokenize(text, dialect);
-  if (!tokens || !StaysInPlace(*tokens)) {
+  const auto tokens = ContainedTokens(text, dialect);
+  if (!tokens || tokens->empty()) {
     return Invalid("the expression '{}' cannot be read", QuoteServer(text, {}));
   }
   const bool is_single = tokens->size() == 1 && tokens->front().kind != sql::TokenKind::kSymbol;

@@ -3,11 +3,16 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "formats/sql/dialect.h"
+#include "formats/sql/lexer.h"
 
 namespace weir::connectors {
+
+// Fails if the text could end the statement that holds it, or leave its brackets.
+Result<std::vector<sql::Token>> ContainedTokens(std::string_view text, sql::Dialect dialect);
 
 // `text` without its comments. Fails unless it is one type and nothing more.
 Result<std::string> SingleType(std::string_view text, sql::Dialect dialect);

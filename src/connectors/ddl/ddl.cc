@@ -4,6 +4,7 @@
 
 #include "base/encodings.h"
 #include "base/text.h"
+#include "connectors/common/sql_text.h"
 #include "formats/sql/quote.h"
 #include "formats/sql/reader.h"
 #include "formats/sql/type_parser.h"
@@ -19,29 +20,22 @@ std::string Writable(std::string text) {
   return MendUtf8(text);
 }
 
-// Fails unless the text stays where it is put: it holds no comment, ends no statement, and closes
-// only the brackets that it opens.
-Result<std::vector<sql::Token>> Contained(std::string_view text, Dialect dialect) {
+Result<std::vector<sql::Token>> BareTokens(std::string_view text, Dialect dialect) {
   if (text.contains('\0') || !IsUtf8(text)) return Invalid("it is not UTF-8 text");
-  WEIR_ASSIGN_OR_RETURN(auto tokens, sql::Tokenize(text, dialect));
-  int open = 0;
+  WEIR_ASSIGN_OR_RETURN(auto tokens, ContainedTokens(text, dialect));
   size_t end = 0;
+  const auto is_blank_until = [&](size_t at) { return Trim(text.substr(end, at - end)).empty(); };
   for (const sql::Token& token : tokens) {
-    open += token.Is("(") ? 1 : token.Is(")") ? -1 : 0;
     const size_t start = token.text.data() - text.data();
-    const bool follows_comment = !Trim(text.substr(end, start - end)).empty();
-    if (open < 0 || follows_comment || token.Is(";") || token.kind == sql::TokenKind::kBatchEnd) {
-      return Invalid("it holds more than belongs there");
-    }
+    if (!is_blank_until(start)) break;
     end = start + token.text.size();
   }
-  if (open > 0) return Invalid("a bracket is never closed");
-  if (!Trim(text.substr(end)).empty()) return Invalid("it holds an SQL comment");
+  if (!is_blank_until(text.size())) return Invalid("it holds an SQL comment");
   return tokens;
 }
 
 Result<std::string> TypeText(std::string_view type, Dialect dialect) {
-  WEIR_ASSIGN_OR_RETURN(const auto tokens, Contained(type, dialect));
+  WEIR_ASSIGN_OR_RETURN(const auto tokens, BareTokens(type, dialect));
   sql::Cursor cursor(tokens, dialect);
   std::vector<Finding> unknown;
   WEIR_RETURN_IF_ERROR(sql::TypeParser(unknown).Parse(cursor));
@@ -67,7 +61,7 @@ Result<std::string> Definition(const Column& column, Dialect dialect) {
   if (!type) return std::unexpected(InColumn(column, "type", column.type, type.error()));
   std::string text = Format("    {} {}", sql::QuoteName(column.name, dialect), *type);
   if (const std::string& given = column.default_expression; !given.empty()) {
-    const auto tokens = Contained(given, dialect);
+    const auto tokens = BareTokens(given, dialect);
     if (!tokens) return std::unexpected(InColumn(column, "default", given, tokens.error()));
     text += Format(" DEFAULT ({})", sql::TextOf(*tokens));
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/limits.h"
+#include "formats/common/use_order.h"
 
 namespace weir {
 namespace {
@@ -21,7 +21,7 @@ void ForEachField(auto& shape, const auto& visit) {
   }
 }
 
-// Finds the cycles by Tarjan's algorithm, which also yields each type after those that it holds.
+// Rebuilds each type after those that it holds.
 class Linker {
  public:
   Linker(const Schema& schema, const std::function<void(Field&)>& finish)
@@ -29,69 +29,53 @@ class Linker {
     for (const auto& [key, type] : schema.named_types) keys_.emplace(type.get(), &key);
   }
 
-  Result<TypePtr> Link(const TypePtr& start) {
-    if (!nodes_.contains(start.get())) Enter(start);
-    while (!path_.empty()) {
-      Node& node = *path_.back();
-      if (node.unvisited.empty()) {
-        WEIR_RETURN_IF_ERROR(Leave(node));
-        continue;
-      }
-      const TypePtr next = std::move(node.unvisited.back());
-      node.unvisited.pop_back();
-      if (const auto seen = nodes_.find(next.get()); seen == nodes_.end()) {
-        Enter(next);
-      } else if (!seen->second.linked) {
-        node.lowest = std::min(node.lowest, seen->second.order);
-      }
-    }
-    return nodes_.at(start.get()).linked;
+  size_t Add(const TypePtr& type) {
+    const auto [place, is_new] = numbers_.emplace(type.get(), nodes_.size());
+    if (is_new) nodes_.push_back({.type = type});
+    return place->second;
   }
 
- private:
-  struct Node {
-    TypePtr type;
-    size_t order = 0;
-    size_t lowest = 0;  // the earliest unfinished node that it leads to
-    std::vector<TypePtr> unvisited;
-    bool on_cycle = false;
-    TypePtr linked;
-    size_t height = 0;
-  };
-
-  void Enter(const TypePtr& type) {
-    const size_t order = nodes_.size();
-    Node& node = nodes_[type.get()] = {.type = type, .order = order, .lowest = order};
-    if (const auto* ref = type->As<RefType>()) node.unvisited = {schema_.named_types.at(ref->name)};
-    if (const auto* choice = type->As<UnionType>()) node.unvisited = choice->branches;
-    ForEachField(type->shape, [&](const Field& field) { node.unvisited.push_back(field.type); });
-    path_.push_back(&node);
-    unfinished_.push_back(&node);
-  }
-
-  Status Leave(Node& node) {
-    path_.pop_back();
-    if (!path_.empty()) path_.back()->lowest = std::min(path_.back()->lowest, node.lowest);
-    if (node.lowest != node.order) return {};
-    std::vector<Node*> component;
-    while (component.empty() || component.back() != &node) {
-      component.push_back(unfinished_.back());
-      unfinished_.pop_back();
-    }
-    for (Node* member : component) member->on_cycle = component.size() > 1;
-    for (Node* member : component) {
-      if (Rebuild(*member).height <= kMaxNesting) continue;
+  // Those that were added, and all that they lead to.
+  Status LinkAll() {
+    std::vector<std::vector<size_t>> uses;
+    while (uses.size() < nodes_.size()) uses.push_back(AddHeldBy(*nodes_[uses.size()].type));
+    const UseOrder sorted = OrderByUse(uses);
+    for (size_t i = 0; i < nodes_.size(); ++i) nodes_[i].on_cycle = sorted.on_cycle[i];
+    for (const size_t i : sorted.order) {
+      if (Rebuild(nodes_[i]).height <= kMaxNesting) continue;
       return Fail(ErrorKind::kLimit, "its types are nested beyond the limit of {} levels",
                   kMaxNesting);
     }
     return {};
   }
 
+  const TypePtr& Linked(const TypePtr& type) { return NodeOf(*type).linked; }
+
+ private:
+  struct Node {
+    TypePtr type;
+    bool on_cycle = false;
+    TypePtr linked;
+    size_t height = 0;
+  };
+
+  Node& NodeOf(const Type& type) { return nodes_[numbers_.at(&type)]; }
+
+  std::vector<size_t> AddHeldBy(const Type& type) {
+    std::vector<size_t> held;
+    if (const auto* ref = type.As<RefType>()) held = {Add(schema_.named_types.at(ref->name))};
+    if (const auto* choice = type.As<UnionType>()) {
+      for (const TypePtr& branch : choice->branches) held.push_back(Add(branch));
+    }
+    ForEachField(type.shape, [&](const Field& field) { held.push_back(Add(field.type)); });
+    return held;
+  }
+
   const Node& Rebuild(Node& node) {
     if (node.linked) return node;
     node.linked = node.type;
     if (node.type->Is<RefType>()) {
-      const Node& target = nodes_.at(&schema_.Resolve(*node.type));
+      const Node& target = NodeOf(schema_.Resolve(*node.type));
       if (target.on_cycle) return node;
       node.linked = target.linked;
       node.height = target.height;
@@ -105,7 +89,7 @@ class Linker {
   Type WithLinkedChildren(Node& node) {
     Type type = *node.type;
     const auto link = [&](TypePtr& child, size_t levels) {
-      const Node& rebuilt = Rebuild(nodes_.at(child.get()));
+      const Node& rebuilt = Rebuild(NodeOf(*child));
       child = rebuilt.linked;
       node.height = std::max(node.height, rebuilt.height + levels);
     };
@@ -125,9 +109,8 @@ class Linker {
   const Schema& schema_;
   const std::function<void(Field&)>& finish_;
   std::unordered_map<const Type*, const std::string*> keys_;
-  std::unordered_map<const Type*, Node> nodes_;
-  std::vector<Node*> path_;
-  std::vector<Node*> unfinished_;
+  std::unordered_map<const Type*, size_t> numbers_;
+  std::vector<Node> nodes_;
 };
 
 }  // namespace
@@ -135,12 +118,13 @@ class Linker {
 Status LinkTypes(Schema& schema, std::span<TypePtr* const> uses,
                  const std::function<void(Field&)>& finish) {
   Linker linker(schema, finish);
-  for (TypePtr* use : uses) {
-    WEIR_ASSIGN_OR_RETURN(*use, linker.Link(*use));
-  }
+  for (const TypePtr* use : uses) linker.Add(*use);
+  for (const auto& [key, type] : schema.named_types) linker.Add(type);
+  WEIR_RETURN_IF_ERROR(linker.LinkAll());
+  for (TypePtr* use : uses) *use = linker.Linked(*use);
   decltype(schema.named_types) linked;
   for (const auto& [key, type] : schema.named_types) {
-    WEIR_ASSIGN_OR_RETURN(TypePtr whole, linker.Link(type));
+    TypePtr whole = linker.Linked(type);
     if (!whole->Is<StructType>() || !whole->name.empty()) linked.emplace(key, std::move(whole));
   }
   schema.named_types = std::move(linked);

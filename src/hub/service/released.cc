@@ -17,7 +17,9 @@ bool Passes(const store::Subject& subject, const SubjectFilter& filter) {
          fits(filter.subject, subject.name) && !subject.LiveVersions().empty();
 }
 
-Json Summary(const store::Version& latest) {
+}  // namespace
+
+Json DescribeSubject(const store::Version& latest) {
   return Json::Object({
       {"subject", latest.subject.name},
       {"context", latest.subject.context},
@@ -31,8 +33,6 @@ Json Summary(const store::Version& latest) {
   });
 }
 
-}  // namespace
-
 Result<Config> ReleasedConfig(const store::Store& store) {
   return In(kConfigFile, store.File(std::string(kConfigFile)).and_then(ParseConfig));
 }
@@ -44,7 +44,7 @@ Result<Json> DescribeSubjects(const store::Store& store, const SubjectFilter& fi
   for (size_t i = filter.offset; i < subjects.size() && i - filter.offset < filter.limit; ++i) {
     WEIR_ASSIGN_OR_RETURN(const store::Version latest,
                           store.Read(subjects[i], subjects[i].LiveVersions().back()));
-    page.Push(Summary(latest));
+    page.Push(DescribeSubject(latest));
   }
   return Json::Object({{"total", subjects.size()}, {"subjects", std::move(page)}});
 }

@@ -29,7 +29,10 @@ struct SubjectFilter {
   size_t limit = 0;
 };
 
-// {total, subjects}: those with a live version, by name, each as `weir list` reports it.
+// As `weir list` reports it.
+Json DescribeSubject(const store::Version& latest);
+
+// {total, subjects}: those with a live version, by name.
 Result<Json> DescribeSubjects(const store::Store& store, const SubjectFilter& filter);
 
 // As `weir show` reports it.
