@@ -90,7 +90,8 @@ class DbtManifest {
     std::vector<std::string> parts = {node["database"].text(), node["schema"].text(),
                                       node[key].text()};
     if (parts[1].empty() || parts[2].empty()) {
-      return InvalidAt(node, "{} lacks its 'schema' or its '{}'", node["unique_id"].text(), key);
+      return InvalidAt(node, "the {} '{}' lacks its 'schema' or its '{}'",
+                       node["resource_type"].text(), node["name"].text(), key);
     }
     Dataset table{.platform = std::string(platform_)};
     // These stand for a catalog that the store names otherwise.
