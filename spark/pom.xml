@@ -99,6 +99,10 @@
         <includes><include>LICENSE</include></includes>
         <targetPath>META-INF</targetPath>
       </resource>
+      <resource>
+        <directory>${weir.build}/kernel-licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

@@ -1,7 +1,6 @@
 """Writes the release archive from what ./dev has built. docs/install.md has its layout."""
 
 import argparse
-import json
 import re
 import shutil
 import subprocess
@@ -9,25 +8,12 @@ import sys
 import tarfile
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from licences import IN_BINARY, add_licences, add_web_licences
 
 ROOT = Path(__file__).resolve().parents[1]
 GLIBC = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|pthread|resolv|util))\.so\.\d")
-
-# Packages whose code is compiled into Weir's own files, so that no library in lib/ names them.
-COMPILED_IN = [
-    "cli11",
-    "indicators",
-    "jwt-cpp",
-    "libboost-headers",
-    "libopenssl-static",
-    "nlohmann_json",
-    "pcre2-static",
-    "utfcpp",
-    "xxhash",
-    "yaml-cpp-static",
-]
 
 # conda writes the environment's path into libraries, which look there for settings, authorities and
 # plug-ins. On another machine anyone might own that path. The first of these that matches applies.
@@ -37,29 +23,6 @@ NEW_PATHS = {
     "/ssl/cert.pem": "/etc/pki/tls/cert.pem",
     "": "/opt/weir",
 }
-
-
-@dataclass(frozen=True)
-class Package:
-    name: str
-    version: str
-    licence: str
-    folder: Path
-    files: frozenset[str]
-
-
-def read_packages(environment: Path) -> list[Package]:
-    records = (json.loads(file.read_text()) for file in environment.glob("conda-meta/*.json"))
-    return [
-        Package(
-            record["name"],
-            record["version"],
-            record.get("license", ""),
-            Path(record["link"]["source"]),
-            frozenset(record["files"]),
-        )
-        for record in records
-    ]
 
 
 def output_of(*command: str | Path) -> str:
@@ -101,35 +64,6 @@ def without_prefix(library: bytes, prefix: str) -> bytes:
     return re.sub(re.escape(prefix.encode()) + rb"[^\0]*", rewrite, library)
 
 
-def add_licences(libraries: Iterable[Path], environment: Path, folder: Path) -> None:
-    files = {str(library.relative_to(environment)) for library in libraries}
-    packages = [p for p in read_packages(environment) if p.name in COMPILED_IN or p.files & files]
-    folder.mkdir()
-    rows = ["package\tversion\tlicence"]
-    for package in sorted(packages, key=lambda package: package.name):
-        if not (package.folder / "info").is_dir():
-            sys.exit(f"{package.folder} is gone, with its licence: install {environment} afresh")
-        if (texts := package.folder / "info" / "licenses").is_dir():
-            shutil.copytree(texts, folder / package.name)
-        for file in package.files:
-            if file.startswith("share/licenses/"):
-                (folder / package.name).mkdir(exist_ok=True)
-                shutil.copy(environment / file, folder / package.name)
-        rows.append(f"{package.name}\t{package.version}\t{package.licence}")
-    (folder / "packages.tsv").write_text("\n".join(rows) + "\n")
-
-
-def add_web_licences(folder: Path) -> None:
-    """Those of the npm packages in the web UI, which the binary embeds."""
-    web = ROOT / "web"
-    for path, package in json.loads((web / "package-lock.json").read_text())["packages"].items():
-        if path and not package.get("dev") and not package.get("devOptional"):
-            for text in (web / path).glob("licen[cs]e*", case_sensitive=False):
-                target = folder / path.removeprefix("node_modules/")
-                target.mkdir(parents=True, exist_ok=True)
-                shutil.copy(text, target)
-
-
 def stage(build: Path, version: str, environment: Path, patchelf: Path, top: Path) -> None:
     for name in ("bin", "lib", "jars", "python"):
         (top / name).mkdir()
@@ -149,7 +83,7 @@ def stage(build: Path, version: str, environment: Path, patchelf: Path, top: Pat
         for prefix in dict.fromkeys([environment, environment.resolve()]):
             content = without_prefix(content, str(prefix))
         (top / "lib" / name).write_bytes(content)
-    add_licences(libraries.values(), environment.resolve(), top / "licenses")
+    add_licences(IN_BINARY, libraries.values(), environment.resolve(), top / "licenses")
     add_web_licences(top / "licenses" / "web")
     for jar in build.glob(f"jars/**/*-{version}.jar"):
         shutil.copy(jar, top / "jars")

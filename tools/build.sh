@@ -28,6 +28,7 @@ digest() {
 package_jar() {
   say "building the jar for Spark $1"
   rm -rf "build/spark-$1" build/jars/{.,*}/weir-spark-"$1"_*.jar
+  python tools/licences.py "$WEIR_ENV" build/kernel-licenses
   quietly "jar-$1" mvn -f spark/pom.xml "-Pspark-$1" "${JAR_PROFILES[@]}" package
 }
 

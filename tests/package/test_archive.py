@@ -112,6 +112,8 @@ def test_each_jar_has_both_kernels_and_is_in_the_wheel(home):
     for line in LINES:
         (jar,) = home.glob(f"jars/weir-spark-{line}-*.jar")
         assert wheel.read(f"weir_spark/jars/{jar.name}") == jar.read_bytes()
+        for package in ("libopenssl-static", "pcre2-static", "yaml-cpp-static"):
+            assert any(zipfile.Path(jar, f"META-INF/licenses/{package}/").iterdir())
         for machine, folder in [("amd64", "release"), ("aarch64", "arm")]:
             held = zipfile.Path(jar, f"dev/weir/spark/kernel/linux/{machine}/libweir_jni.so")
             assert held.read_bytes() == (ROOT / "build" / folder / "lib" / held.name).read_bytes()
