@@ -18,13 +18,13 @@ def write_report(table, days_ago=0, **more):
     } | more
 
 
-def import_table(store, name, **columns):
-    """Imports an Iceberg table as `name`. By default it has the column `id`."""
+def table_metadata(name, **columns):
+    """Of an Iceberg table. By default it has the column `id`."""
     fields = [
         {"id": number, "name": column, "type": kind, "required": False}
         for number, (column, kind) in enumerate((columns or {"id": "long"}).items(), 1)
     ]
-    metadata = {
+    return {
         "format-version": 2,
         "table-uuid": str(uuid.uuid5(uuid.NAMESPACE_DNS, name)),
         "location": f"s3://lake/{name}",
@@ -39,6 +39,10 @@ def import_table(store, name, **columns):
         "current-schema-id": 0,
         "schemas": [{"type": "struct", "schema-id": 0, "fields": fields}],
     }
+
+
+def import_table(store, name, **columns):
+    metadata = table_metadata(name, **columns)
     store.weir("import", store.file(metadata, "v1.metadata.json"), "--subject", name)
 
 
