@@ -22,6 +22,16 @@ test_cli() {
   pytest_cli "$@"
 }
 
+test_soak() {
+  need_python_tools
+  build_native release weir
+  build_native threads weir
+  export WEIR_SOAK_SECONDS=${WEIR_SOAK_SECONDS:-600}
+  python -m pytest -s tests/cli/test_soak.py "$@"
+  WEIR_BINARY=$ROOT/build/threads/bin/weir TSAN_OPTIONS=second_deadlock_stack=1 \
+    python -m pytest -s tests/cli/test_soak.py "$@"
+}
+
 prepare_spark_tests() {
   need_python_tools
   build_native release weir weir_jni
@@ -70,12 +80,13 @@ test_all() {
   (($#)) || return 0
   test_package
   test_sanitize --gtest_filter='*'
+  test_soak
   test_fuzz
 }
 
 run_test() {
   case "${1:-}" in
-    unit | cli | web | spark | package | sanitize | fuzz) "test_$1" "${@:2}" ;;
+    unit | cli | web | spark | package | sanitize | soak | fuzz) "test_$1" "${@:2}" ;;
     "" | --full) test_all "$@" ;;
     *) die "unknown test suite '$1'" ;;
   esac
