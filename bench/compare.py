@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from bench.corpus import CORPUS, ROOT
+from bench.corpus import CORPUS, ROOT, TOOLS
 
 DRIVER = "weir_bench_compare"
 AVRO = [
@@ -47,7 +47,7 @@ class Runner:
 
 def jar(coordinates: str) -> str:
     _, artifact, version = coordinates.split(":")
-    file = ROOT / ".tools" / "jars" / f"{artifact}-{version}.jar"
+    file = TOOLS / "jars" / f"{artifact}-{version}.jar"
     if not file.exists():
         copy = ["dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={file.parent}"]
         subprocess.run(["mvn", "--quiet", *copy], cwd=ROOT, check=True)

@@ -12,10 +12,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.corpus import CORPUS, FOLDERS, ROOT, corpus_files, flags_for
+from bench.corpus import CORPUS, FOLDERS, ROOT, TOOLS, corpus_files, flags_for
 
 WEIR = ROOT / "build/bin/weir"
-TOOLS = {
+RIVALS = {
     "avrotize": ["avrotize==3.9.3"],
     "datacontract-cli": [
         "datacontract-cli[avro,iceberg,parquet,protobuf]==1.2.8",
@@ -52,15 +52,15 @@ Command = Sequence[str | Path]
 
 def install(tool: str) -> Path:
     """The bin folder of the tool's own environment, with its bytecode compiled."""
-    folder = ROOT / ".tools" / "bench" / tool
+    folder = TOOLS / "bench" / tool
     stamp = folder / "installed"
-    if not stamp.exists() or stamp.read_text().split() != TOOLS[tool]:
+    if not stamp.exists() or stamp.read_text().split() != RIVALS[tool]:
         subprocess.run(
             ["uv", "venv", "-q", "--clear", "--python", sys.executable, folder], check=True
         )
         add = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python"]
-        subprocess.run([*add, folder / "bin/python", *TOOLS[tool]], check=True)
-        stamp.write_text(" ".join(TOOLS[tool]))
+        subprocess.run([*add, folder / "bin/python", *RIVALS[tool]], check=True)
+        stamp.write_text(" ".join(RIVALS[tool]))
     return folder / "bin"
 
 
@@ -204,7 +204,7 @@ def coverage(folder: Path, verbose: bool) -> None:
         command: Command = [WEIR, "inspect", file, *flags_for(file)]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         problems["weir"][file] = result.stderr if result.returncode else ""
-    problems |= {tool: read_by(tool, files, folder) for tool in TOOLS}
+    problems |= {tool: read_by(tool, files, folder) for tool in RIVALS}
     print("Corpus files read without an error (-: the tool does not claim the format)")
     print(f"{'':14}{'files':>6}" + "".join(f"{tool:>18}" for tool in problems))
     for kind in [*FOLDERS, "all"]:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+TOOLS = Path(os.environ.get("WEIR_TOOLS", ROOT / ".tools"))
 CORPUS = Path(os.environ.get("WEIR_CORPUS", ROOT.parent / "shared" / "corpus"))
 
 FOLDERS = ["avro", "protobuf", "json-schema", "openapi", "graphql", "sql"]

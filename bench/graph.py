@@ -27,10 +27,11 @@ sys.path.append(str(ROOT / "tests"))
 
 from support.cypher_docs import documented_cypher  # noqa: E402
 from support.neo4j import neo4j_server  # noqa: E402
+from support.paths import TOOLS  # noqa: E402
 from support.server import Server, eventually  # noqa: E402
 
 WEIR = ROOT / "build/bin/weir"
-WRK = ROOT / ".tools/servers/bin/wrk"
+WRK = TOOLS / "servers/bin/wrk"
 WORK = ROOT / "build/bench/graph"
 TARGET = 10
 ROUNDS = 5

@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 
 from support.apicurio import answers, apicurio_server  # noqa: E402
+from support.paths import TOOLS  # noqa: E402
 from support.postgres import free_port  # noqa: E402
 from support.server import Server, eventually  # noqa: E402
 
@@ -67,7 +68,7 @@ class Target:
 
 
 def program(name: str) -> str:
-    servers = ROOT / ".tools" / "servers"
+    servers = TOOLS / "servers"
     found = shutil.which(name, path=f"{servers}/sbin:{servers}/bin:{os.environ['PATH']}")
     return found or sys.exit(f"{name} is not installed")
 

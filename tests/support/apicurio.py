@@ -9,18 +9,18 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from support.paths import ROOT
+from support.paths import ROOT, TOOLS
 from support.postgres import free_port
 
 VERSION = "3.3.3"
-JAVA = ROOT / ".tools" / "servers" / "bin" / "java"
+JAVA = TOOLS / "servers" / "bin" / "java"
 # Halves the time to start. A benchmark must leave these out.
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 
 
 def installed():
     """The server's jar, fetched and unpacked on first use."""
-    folder = ROOT / ".tools" / "jars" / f"apicurio-{VERSION}"
+    folder = TOOLS / "jars" / f"apicurio-{VERSION}"
     if not folder.exists():
         folder.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as work:

@@ -6,7 +6,7 @@ import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
-from support.paths import ROOT
+from support.paths import ROOT, TOOLS
 
 # Only what the server loads, and nothing that those ask for in turn.
 JARS = """
@@ -38,7 +38,7 @@ DEPENDENCY = """<dependency><groupId>{}</groupId><artifactId>{}</artifactId><ver
 
 def installed():
     """The folder of the server's jars, fetched on first use."""
-    folder = ROOT / ".tools" / "jars" / f"hive-{zlib.crc32(JARS.encode()):08x}"
+    folder = TOOLS / "jars" / f"hive-{zlib.crc32(JARS.encode()):08x}"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as work:

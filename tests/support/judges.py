@@ -10,10 +10,10 @@ import sqlglot
 import yaml
 
 from support import avro_java
-from support.paths import CORPUS, ROOT
+from support.paths import CORPUS, TOOLS
 from support.postgres import postgres_server
 
-TOOLCHAIN = ROOT / ".tools" / "env"
+TOOLCHAIN = TOOLS / "env"
 
 
 def each(check):

@@ -6,9 +6,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support.paths import ROOT
+from support.paths import ROOT, TOOLS
 
-JARS = ROOT / ".tools" / "jars"
+JARS = TOOLS / "jars"
 
 # A POM can name other repositories.
 ONLY_CENTRAL = """<settings><mirrors><mirror>

@@ -12,9 +12,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from support.paths import ROOT
+from support.paths import TOOLS
 
-BIN = ROOT / ".tools" / "servers" / "bin"
+BIN = TOOLS / "servers" / "bin"
 NOBODY = 65534
 
 
