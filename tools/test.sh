@@ -28,7 +28,8 @@ test_soak() {
   build_native threads weir
   export WEIR_SOAK_SECONDS=${WEIR_SOAK_SECONDS:-600}
   python -m pytest -s tests/cli/test_soak.py "$@"
-  WEIR_BINARY=$ROOT/build/threads/bin/weir TSAN_OPTIONS=second_deadlock_stack=1 \
+  # Without TZ, glibc looks the zone up again and again, under a lock that the sanitizer cannot see.
+  TZ=UTC WEIR_BINARY=$ROOT/build/threads/bin/weir TSAN_OPTIONS=second_deadlock_stack=1 \
     python -m pytest -s tests/cli/test_soak.py "$@"
 }
 

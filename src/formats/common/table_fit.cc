@@ -250,8 +250,6 @@ std::string SourcePath(std::string_view parent, const Field& member) {
   return FieldPath(parent, member.aliases.empty() ? member.name : member.aliases.front());
 }
 
-bool FitsTable(const DecimalType& decimal) { return !DecimalStandIn(decimal); }
-
 std::optional<Shape> DecimalStandIn(const DecimalType& decimal, int max_precision) {
   if (!decimal.precision) return StringType{};
   // PostgreSQL and Oracle allow a scale below zero, or above the precision.

@@ -51,8 +51,6 @@ Result<Field> FitToTable(const Schema& schema, const TableTarget& target, Losses
 // The path that a member of a fitted struct had in the source, which is where its losses belong.
 std::string SourcePath(std::string_view parent, const Field& member);
 
-// Whether a table can hold the decimal: its precision is 1 to 38, and its scale is within that.
-bool FitsTable(const DecimalType& decimal);
 // Nothing if the decimal has at most `max_precision` digits and a scale within them. Otherwise
 // the narrowest such decimal that holds its values, or else a string.
 std::optional<Shape> DecimalStandIn(const DecimalType& decimal, int max_precision = 38);

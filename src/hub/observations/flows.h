@@ -70,10 +70,6 @@ Result<std::vector<Flow>> ObservedFlows(state::Database& state);
 // Changes whenever ObservedFlows would, and not when a job only runs again. It reads one row.
 Result<int64_t> FlowsRevision(state::Database& state);
 
-// Gives each dataset that one of `subjects` defines that subject's name, platform and context. Jobs
-// spell tables in another letter case, or without their catalog. A topic keeps its name.
-void MatchToSubjects(std::span<Flow> flows, std::span<const store::Subject> subjects);
-
 // Milliseconds since 1970, by context and subject. One that is absent was never observed, which
 // does not say that it is unused.
 using LastUses = std::map<std::pair<std::string, std::string>, int64_t>;

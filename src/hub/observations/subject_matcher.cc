@@ -113,13 +113,4 @@ std::optional<Dataset> DatasetOfSubject(const store::Subject& subject) {
   return std::nullopt;
 }
 
-void MatchToSubjects(std::span<Flow> flows, std::span<const store::Subject> subjects) {
-  if (flows.empty()) return;
-  const SubjectMatcher matcher(subjects);
-  for (Flow& flow : flows) {
-    for (Dataset& input : flow.inputs) matcher.Respell(input);
-    for (Dataset& output : flow.outputs) matcher.Respell(output);
-  }
-}
-
 }  // namespace weir::hub

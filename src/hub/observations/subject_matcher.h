@@ -21,7 +21,8 @@ class SubjectMatcher {
   std::vector<size_t> Find(const Dataset& dataset) const;
   std::optional<size_t> Find(const std::string& context, const std::string& name) const;
 
-  // As MatchToSubjects.
+  // Gives a dataset that a subject defines that subject's name, platform and context. Jobs spell
+  // tables in another letter case, or without their catalog. A topic keeps its name.
   void Respell(Dataset& dataset) const;
 
  private:
