@@ -55,6 +55,12 @@ Result<std::shared_ptr<Repository>> Repository::Reopen() const {
   return other;
 }
 
+Result<std::shared_ptr<Repository>> Repository::Renew() const {
+  WEIR_ASSIGN_OR_RETURN(auto other, Open(git_dir(), GIT_REPOSITORY_OPEN_NO_SEARCH));
+  other->indexes_ = indexes_;
+  return other;
+}
+
 Result<std::shared_ptr<Repository>> Repository::Discover(const std::filesystem::path& folder) {
   return Open(folder, 0);
 }

@@ -69,6 +69,9 @@ class Repository {
   // Another handle, which shares no backends with this one and syncs what it writes.
   Result<std::shared_ptr<Repository>> Reopen() const;
 
+  // Another handle, with the same indexes and nothing cached.
+  Result<std::shared_ptr<Repository>> Renew() const;
+
   git_repository* get() const { return handle_.get(); }
   bool is_bare() const { return git_repository_is_bare(get()) != 0; }
   // The working tree, or the repository itself if it is bare.
@@ -77,7 +80,7 @@ class Repository {
   // What linked working trees share.
   std::filesystem::path common_dir() const { return git_repository_commondir(get()); }
 
-  store::Index& index(Table table) const { return indexes_[static_cast<size_t>(table)]; }
+  store::Index& index(Table table) const { return indexes_->by_table[static_cast<size_t>(table)]; }
 
   // What a symbolic reference such as HEAD points to; empty for any other.
   std::string Target(const std::string& reference) const;
@@ -99,10 +102,14 @@ class Repository {
   Result<Identity> Whoami() const;
 
  private:
+  struct Indexes {
+    std::array<store::Index, kTableCount> by_table = {store::Index(Table::kSubjects),
+                                                      store::Index(Table::kContents),
+                                                      store::Index(Table::kVersions)};
+  };
+
   Handle<git_repository, git_repository_free> handle_;
-  mutable std::array<store::Index, kTableCount> indexes_ = {store::Index(Table::kSubjects),
-                                                            store::Index(Table::kContents),
-                                                            store::Index(Table::kVersions)};
+  std::shared_ptr<Indexes> indexes_ = std::make_shared<Indexes>();
 };
 
 }  // namespace weir::store::git

@@ -24,6 +24,7 @@ constexpr int kWriteAttempts = 50;
 // A push can fail for another's that is under way, and has not moved the branch yet.
 constexpr int kAttemptsWithoutRival = 3;
 constexpr int kCommitsBetweenPacks = 200;
+constexpr int kCommitsPerHandle = 100;
 
 bool OnlyAdds(const Snapshot& before, const Snapshot& after) {
   const auto edits = DiffTrees(after.repository(), before.tree(), after.tree());
@@ -48,11 +49,13 @@ struct Attempt {
 }  // namespace
 
 struct LiveStore::State {
+  std::shared_ptr<git::Repository> repository() const { return handle.load(); }
+
   // Whether `commit` is `tip` or one of its ancestors.
   bool Reaches(const Tip& tip, const Tip& commit) const {
     if (!tip || !commit) return !commit;
     return git_oid_equal(&*tip, &*commit) != 0 ||
-           git_graph_descendant_of(repository->get(), &*tip, &*commit) == 1;
+           git_graph_descendant_of(repository()->get(), &*tip, &*commit) == 1;
   }
 
   std::string Reference() const { return branch.empty() ? "HEAD" : git::BranchRef(branch); }
@@ -67,13 +70,15 @@ struct LiveStore::State {
 
   // Makes `current` the local branch's commit. It needs `current_mutex`.
   Status Follow() {
-    const Tip tip = repository->Tip(Reference());
+    const Tip tip = repository()->Tip(Reference());
     if (current && git::IdText(tip) == git::IdText(current->id())) return {};
     // In a working tree, people switch branches and amend commits as they like.
-    if (current && repository->is_bare() && !Reaches(tip, current->id())) {
+    if (current && repository()->is_bare() && !Reaches(tip, current->id())) {
       return Rewritten(current->id());
     }
-    WEIR_ASSIGN_OR_RETURN(std::shared_ptr next, Snapshot::Of(repository, tip));
+    // A handle keeps the trees of past commits, and every pack that `git gc` has since replaced.
+    if (++followed % kCommitsPerHandle == 0) handle = repository()->Renew().value_or(repository());
+    WEIR_ASSIGN_OR_RETURN(std::shared_ptr next, Snapshot::Of(repository(), tip));
     if (current && !OnlyAdds(*current, *next)) ++epoch;
     current = std::move(next);
     return {};
@@ -82,17 +87,18 @@ struct LiveStore::State {
   // Records in the clone that the remote's branch has reached `commit`.
   Status Advance(const git_oid& commit) {
     const std::scoped_lock lock(advance_mutex);
-    WEIR_ASSIGN_OR_RETURN(const auto known, Snapshot::Of(repository, repository->Tip(Reference())));
+    WEIR_ASSIGN_OR_RETURN(const auto known,
+                          Snapshot::Of(repository(), repository()->Tip(Reference())));
     if (Reaches(known->id(), commit)) return {};
     if (!Reaches(commit, known->id())) return Rewritten(known->id());
-    return MoveReference(*repository, Reference(), known->commit(), commit, "follow the remote");
+    return MoveReference(*repository(), Reference(), known->commit(), commit, "follow the remote");
   }
 
   Status Fetch() {
     // Before the fetch: a push of ours that overtakes it is no rewrite.
-    const Tip known = repository->Tip(Reference());
+    const Tip known = repository()->Tip(Reference());
     WEIR_RETURN_IF_ERROR(clone->remote.Fetch());
-    const Tip theirs = repository->Tip(Remote::TrackingRef(branch));
+    const Tip theirs = repository()->Tip(Remote::TrackingRef(branch));
     if (!Reaches(theirs, known)) return Rewritten(known);
     if (!theirs) return Fail(ErrorKind::kNotFound, "the remote has no branch '{}'", branch);
     return Advance(*theirs);
@@ -111,7 +117,7 @@ struct LiveStore::State {
   }
 
   Result<Attempt> WriteHere(const std::string& target, const Operation& operation) const {
-    WEIR_ASSIGN_OR_RETURN(Writer writer, Writer::Lock(repository));
+    WEIR_ASSIGN_OR_RETURN(Writer writer, Writer::Lock(repository()));
     if (!target.empty()) WEIR_RETURN_IF_ERROR(writer.TurnTo(target, Reference()));
     const std::string reference = target.empty() ? "HEAD" : git::BranchRef(target);
     const Tip start = writer.store().files().id();
@@ -119,16 +125,16 @@ struct LiveStore::State {
     if (message.empty()) return Attempt();
     auto commit = std::move(writer).Commit(message);
     if (commit) return Attempt{*std::move(commit)};
-    const Tip now = repository->Tip(reference);
+    const Tip now = repository()->Tip(reference);
     if (!now || git::IdText(now) == git::IdText(start)) return std::unexpected(commit.error());
     return Attempt{.failure = commit.error(), .had_rival = true};
   }
 
   Result<Attempt> WriteThere(const std::string& target, const Operation& operation) {
-    const Tip served = repository->Tip(Reference());
-    const Tip expected = target == branch ? served : repository->Tip(Remote::TrackingRef(target));
+    const Tip served = repository()->Tip(Reference());
+    const Tip expected = target == branch ? served : repository()->Tip(Remote::TrackingRef(target));
     WEIR_ASSIGN_OR_RETURN(const std::shared_ptr files,
-                          Snapshot::Of(repository, expected ? expected : served));
+                          Snapshot::Of(repository(), expected ? expected : served));
     Writer writer{FileLock(), Store(files)};
     writer.aside_.emplace();
     WEIR_ASSIGN_OR_RETURN(const std::string message, operation(writer));
@@ -141,13 +147,13 @@ struct LiveStore::State {
       return Attempt{git::IdText(commit)};
     }
     WEIR_RETURN_IF_ERROR(Refresh());
-    const Tip now = repository->Tip(Remote::TrackingRef(target));
+    const Tip now = repository()->Tip(Remote::TrackingRef(target));
     if (Reaches(now, commit)) return Attempt{git::IdText(commit)};
     return Attempt{.failure = pushed.error(),
                    .had_rival = git::IdText(now) != git::IdText(expected)};
   }
 
-  std::shared_ptr<git::Repository> repository;
+  std::atomic<std::shared_ptr<git::Repository>> handle;
   std::optional<Clone> clone;
   std::string branch;  // empty for whichever a working tree has checked out
 
@@ -160,7 +166,8 @@ struct LiveStore::State {
   int commits = 0;                      // under write_mutex
   std::atomic<uint64_t> refreshes = 0;  // that have begun
   std::atomic<uint64_t> epoch = 0;
-  std::shared_ptr<Snapshot> current;  // under current_mutex, as is the next
+  std::shared_ptr<Snapshot> current;  // under current_mutex, as are the next
+  uint64_t followed = 0;
   Status health;
 };
 
@@ -172,8 +179,8 @@ Result<std::unique_ptr<LiveStore>> LiveStore::Open(const std::filesystem::path& 
                                                    const std::string& branch) {
   auto state = std::make_unique<State>();
   if (remote.empty()) {
-    WEIR_ASSIGN_OR_RETURN(state->repository, EnclosingRepository(folder));
-    const git::Repository& repository = *state->repository;
+    WEIR_ASSIGN_OR_RETURN(state->handle, EnclosingRepository(folder));
+    const git::Repository& repository = *state->repository();
     state->branch = branch.empty() && repository.is_bare() ? repository.HeadBranch() : branch;
     if (!branch.empty() && !repository.Tip(state->Reference())) {
       return Fail(ErrorKind::kNotFound, "{} has no branch '{}'", repository.root().string(),
@@ -181,21 +188,21 @@ Result<std::unique_ptr<LiveStore>> LiveStore::Open(const std::filesystem::path& 
     }
   } else {
     WEIR_ASSIGN_OR_RETURN(state->clone, Clone::Open(folder, remote, branch));
-    state->repository = state->clone->repository;
+    state->handle = std::move(state->clone->repository);
     state->branch = state->clone->branch;
   }
   // A clone that has the branch can answer reads while the remote is away.
   const Status refreshed = state->Refresh();
-  if (!state->repository->Tip(state->Reference())) WEIR_RETURN_IF_ERROR(refreshed);
+  if (!state->repository()->Tip(state->Reference())) WEIR_RETURN_IF_ERROR(refreshed);
   WEIR_RETURN_IF_ERROR(state->Follow());
   WEIR_RETURN_IF_ERROR(Store(state->current).ReadConfig());
   // Clears up after a writer that was killed. What fails here fails again at the first write.
-  if (remote.empty()) std::ignore = Writer::Lock(state->repository);
+  if (remote.empty()) std::ignore = Writer::Lock(state->repository());
   return std::unique_ptr<LiveStore>(new LiveStore(std::move(state)));
 }
 
 std::string LiveStore::branch() const {
-  return state_->branch.empty() ? state_->repository->HeadBranch() : state_->branch;
+  return state_->branch.empty() ? state_->repository()->HeadBranch() : state_->branch;
 }
 
 Store LiveStore::Current() {
@@ -226,7 +233,7 @@ Result<std::optional<std::string>> LiveStore::Write(const std::string& branch,
     if (!made.failure) {
       Current();  // so that no cache outlives what the caller is about to acknowledge
       if (made.commit && state.commits++ % kCommitsBetweenPacks == kCommitsBetweenPacks - 1) {
-        PackIfDue(state.repository->git_dir());
+        PackIfDue(state.repository()->git_dir());
       }
       return made.commit;
     }
