@@ -163,6 +163,8 @@ def test_mixed_load(shop, tmp_path):
             server={"tokens": [token_entry("admin", "admin")], "limits": {"timeoutSeconds": 2}},
         )
         with Server("--store", store.root) as server, ThreadPoolExecutor(len(KINDS)) as pool:
+            for first in ("/findings", "/graph/summary"):  # until there is one, the answer is 503
+                server.get(PREFIX + first, token="admin")
             clients = [pool.submit(keep_on, *each) for each in enumerate(KINDS)]
             sizes = []
             while time.monotonic() < end and not any(client.done() for client in clients):

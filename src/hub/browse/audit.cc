@@ -18,17 +18,18 @@ Result<store::Change> ChangeBetween(const store::Store& base, const std::string&
 
 Result<std::optional<Json>> StoreAudit::Findings(const store::Store& store) {
   constexpr int64_t kSecondsPerDay = 86'400;
-  const std::unique_lock lock(mutex_, std::chrono::seconds(2));
-  if (!lock) return std::nullopt;
+  const std::unique_lock turn(turn_, std::chrono::seconds(2));
   const GateOptions options{.whole_store = true};
   const std::string wanted = Format("{} {}", store.commit(), options.now / kSecondsPerDay);
-  if (judged_ != wanted) {
+  if (turn && judged_ != wanted) {
     WEIR_ASSIGN_OR_RETURN(const store::Change change, ChangeBetween(store, store.commit()));
     WEIR_ASSIGN_OR_RETURN(const policy::Ruling ruling, JudgeChange(change, options));
+    const std::scoped_lock lock(ruling_mutex_);
     ruling_ = policy::RulingAsJson(ruling);
     judged_ = wanted;
   }
-  return std::optional(ruling_);
+  const std::scoped_lock lock(ruling_mutex_);
+  return ruling_;
 }
 
 Result<Json> DescribeOpenProposals(const store::Store& base) {

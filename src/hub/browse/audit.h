@@ -13,13 +13,15 @@ namespace weir::hub {
 // Judging a whole store is slow, so the last ruling is kept. Safe from any thread.
 class StoreAudit {
  public:
-  // The report of `weir check` for all of `store`. Absent if another thread is still judging.
+  // The report of `weir check` for all of `store`. While another thread is long at judging, it is
+  // the last one, which names its commit; absent if there is none yet.
   Result<std::optional<Json>> Findings(const store::Store& store);
 
  private:
-  std::timed_mutex mutex_;
-  std::string judged_;  // the commit and the day, since exemptions expire
-  Json ruling_;
+  std::timed_mutex turn_;
+  std::string judged_;  // under turn_: the commit and the day, since exemptions expire
+  std::mutex ruling_mutex_;
+  std::optional<Json> ruling_;
 };
 
 // {proposals: [{branch, commit, ruling}]}: each unmerged branch that changes the store.

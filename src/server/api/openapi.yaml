@@ -669,7 +669,9 @@ paths:
       x-role: viewer
       responses:
         "200":
-          description: The report of weir check
+          description: >-
+            The report of weir check. While another request is long at judging, it is the last one,
+            whose head is an earlier commit; before there is any, the status is 503.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Ruling"}
