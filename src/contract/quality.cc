@@ -69,9 +69,10 @@ Status CheckArguments(const Json& entry, std::string_view metric, bool is_object
   }
   if (entry["arguments"].is_null()) return {};
   std::vector<std::string_view> keys;
-  if (metric == "missingValues") keys = {"missingValues"};
-  if (metric == "invalidValues") keys = {"validValues", "pattern"};
-  if (metric == "duplicateValues" && is_object) keys = {"properties"};
+  if (metric == "missingValues") keys.emplace_back("missingValues");
+  if (metric == "invalidValues") keys.emplace_back("validValues");
+  if (metric == "invalidValues") keys.emplace_back("pattern");
+  if (metric == "duplicateValues" && is_object) keys.emplace_back("properties");
   return fields::AllowOnly(entry["arguments"], Format("the arguments of {}", metric), {keys});
 }
 
