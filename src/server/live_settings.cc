@@ -1,7 +1,6 @@
 #include "server/live_settings.h"
 
-#include <condition_variable>
-
+#include "io/every.h"
 #include "io/file.h"
 
 namespace weir::server {
@@ -24,16 +23,10 @@ Status LiveSettings::Refresh() {
 
 Status LiveSettings::Follow(Log log) {
   WEIR_RETURN_IF_ERROR(Refresh());
-  follower_ = std::jthread([this, say = std::move(log)](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any pause;
-    while (!pause.wait_for(lock, stop, std::chrono::seconds(1),
-                           [&] { return stop.stop_requested(); })) {
-      const Status read = Refresh();
-      if (is_current_.exchange(read.has_value()) && !read) {
-        say("weir: warning: the server keeps its last settings: " + read.error().message);
-      }
+  follower_ = Every(std::chrono::seconds(1), [this, say = std::move(log)] {
+    const Status read = Refresh();
+    if (is_current_.exchange(read.has_value()) && !read) {
+      say("weir: warning: the server keeps its last settings: " + read.error().message);
     }
   });
   return {};

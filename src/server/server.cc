@@ -1,6 +1,9 @@
 #include "server/server.h"
 
+#include <malloc.h>
+
 #include "hub/open_state.h"
+#include "io/every.h"
 #include "server/api/routes.h"
 #include "server/confluent/routes.h"
 #include "server/live_settings.h"
@@ -61,6 +64,8 @@ Status Serve(ServeOptions options) {
         {"weir_settings_current", "0 while weir.yaml is refused.", settings.is_current() ? 1 : 0}};
   };
   Front front(std::move(routes), {doorkeeper, gauges, log, options.log_requests});
+  // Or else each thread keeps the most that it has ever needed, as to judge a whole store.
+  const std::jthread trimmer = Every(std::chrono::seconds(10), [] { malloc_trim(0); });
   options.ready(listener->url());
   listener->Run(front);
   return {};

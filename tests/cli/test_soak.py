@@ -5,6 +5,7 @@ ThreadSanitizer, where a race is a line in the log and a failure at the exit.
 """
 
 import itertools
+import json
 import os
 import random
 import socket
@@ -61,6 +62,7 @@ class Client:
         self.session = requests.Session()
         self.session.trust_env = False
         self.statuses, self.numbers = Counter(), itertools.count()
+        self.start = time.monotonic()
 
     def _ask(self, method, path, body=None, token="admin", **options):
         headers = {"Authorization": f"Bearer {token}"}
@@ -83,14 +85,21 @@ class Client:
         path = self.random.choice(["convert", "compare", "migrate", "check"])
         self._ask("POST", f"{PREFIX}/schemas/{path}", EXAMPLES[f"/schemas/{path}"])
 
+    def _may_add(self):
+        """A store keeps every version, and a larger store rightly takes more memory."""
+        return not MEASURES_MEMORY or time.monotonic() < self.start + SECONDS / 5
+
     def writes(self):
-        """It deletes what it adds, so that the store stays the same size but for its history."""
         number = next(self.numbers)
-        subject = f"/subjects/s{number % 10}-value"
-        for schema in (V1, V2, BREAKING, record(field("id"), doc=str(number))):
-            self._ask("POST", f"{subject}/versions", {"schema": str(schema).replace("'", '"')})
-        assert self._ask("DELETE", subject).ok
-        assert self._ask("DELETE", f"{subject}?permanent=true").ok
+        subject = f"s{number % 10}-value"
+        new = [record(field("id"), doc=str(number))] if self._may_add() else []
+        for schema in (V1, V2, BREAKING, *new):
+            self._ask("POST", f"/subjects/{subject}/versions", {"schema": json.dumps(schema)})
+        for mode in ("FULL", "BACKWARD"):
+            assert self._ask("PUT", f"/config/{subject}", {"compatibility": mode}).ok
+        if new and number % 3 == 0:
+            assert self._ask("DELETE", f"/subjects/{subject}").ok
+            assert self._ask("DELETE", f"/subjects/{subject}?permanent=true").ok
         time.sleep(0.5)
 
     def reports(self):
@@ -100,7 +109,12 @@ class Client:
         time.sleep(0.2)
 
     def alters_a_source(self):
-        self.source.put(Table("orders", [Column(f"c{next(self.numbers) % 3}")]))
+        number = next(self.numbers)
+        if self._may_add():
+            self.source.put(Table("orders", [Column(f"c{number % 3}")]))
+        self.source.put(Table("fleeting"))
+        if number % 2:
+            self.source.drop("fleeting")
         assert self._ask("POST", f"{PREFIX}/discovery/scan?source=files", {}).ok
         time.sleep(2)
 
@@ -180,5 +194,5 @@ def test_mixed_load(shop, tmp_path):
     assert {200, 202, 400, 401, 404, 409} <= set(statuses)
     assert hook.requests
     store.assert_sound()
-    if MEASURES_MEMORY:  # the first two fifths fill the caches
+    if MEASURES_MEMORY:
         assert by_fifth[4] <= 1.05 * by_fifth[2]

@@ -1,13 +1,13 @@
 #include "hub/registry/registry.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <mutex>
 #include <shared_mutex>
 #include <thread>
 #include <unordered_map>
 
 #include "hub/gate/gate.h"
+#include "io/every.h"
 #include "store/live_store.h"
 
 namespace weir::hub {
@@ -68,21 +68,16 @@ Status WarmUp(const store::Store& store) {
 }  // namespace
 
 struct Registry::State {
-  void Poll(const std::stop_token& stop) const {
-    std::mutex mutex;
-    std::condition_variable_any alarm;
-    std::unique_lock lock(mutex);
-    bool was_healthy = true;
-    while (!alarm.wait_for(lock, stop, options.poll, [&] { return stop.stop_requested(); })) {
-      const Status refreshed = store->Refresh();
-      if (!refreshed && was_healthy && options.warn) options.warn(refreshed.error().message);
-      was_healthy = refreshed.has_value();
-    }
+  void Poll() {
+    const Status refreshed = store->Refresh();
+    if (!refreshed && was_healthy && options.warn) options.warn(refreshed.error().message);
+    was_healthy = refreshed.has_value();
   }
 
   RegistryOptions options;
   std::unique_ptr<store::LiveStore> store;
   Answers answers;
+  bool was_healthy = true;
   std::jthread poller;  // last, so that it stops first
 };
 
@@ -95,8 +90,7 @@ Result<std::unique_ptr<Registry>> Registry::Open(RegistryOptions options) {
                         store::LiveStore::Open(options.store, options.remote, options.branch));
   WEIR_RETURN_IF_ERROR(WarmUp(state->store->Current()));
   state->options = std::move(options);
-  state->poller =
-      std::jthread([&polled = *state](const std::stop_token& stop) { polled.Poll(stop); });
+  state->poller = Every(state->options.poll, [&polled = *state] { polled.Poll(); });
   return std::unique_ptr<Registry>(new Registry(std::move(state)));
 }
 
