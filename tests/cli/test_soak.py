@@ -23,7 +23,7 @@ from support.api import PREFIX, json_body, operations
 from support.gate import BREAKING, V1, V2
 from support.observations import write_report
 from support.receivers import web_server
-from support.server import Server, token_entry
+from support.server import Server, eventually, token_entry
 from support.sources.base import Column, Table
 from support.sources.folder import Folder
 from support.store import field, record
@@ -158,7 +158,6 @@ def resident_megabytes(server):
 
 def test_mixed_load(shop, tmp_path):
     store, source = shop.copy(tmp_path), Folder(None, tmp_path)
-    end = time.monotonic() + SECONDS
 
     def keep_on(seed, kind):
         client = Client(server, source, seed)
@@ -179,6 +178,7 @@ def test_mixed_load(shop, tmp_path):
         with Server("--store", store.root) as server, ThreadPoolExecutor(len(KINDS)) as pool:
             for first in ("/findings", "/graph/summary"):  # until there is one, the answer is 503
                 server.get(PREFIX + first, token="admin")
+            end = time.monotonic() + SECONDS
             clients = [pool.submit(keep_on, *each) for each in enumerate(KINDS)]
             sizes = []
             while time.monotonic() < end and not any(client.done() for client in clients):
@@ -186,13 +186,13 @@ def test_mixed_load(shop, tmp_path):
                 time.sleep(SECONDS / 100)
             end = 0
             statuses = sum((client.result() for client in clients), Counter())
+            eventually(lambda: hook.requests)
             server.stop()
             assert server.log() == ""
     fifth = len(sizes) // 5
     by_fifth = [round(statistics.median(sizes[i * fifth :][:fifth])) for i in range(5)]
     print(f"\n{statuses.total():,} answers, by status {dict(statuses)}; megabytes {by_fifth}")
     assert {200, 202, 400, 401, 404, 409} <= set(statuses)
-    assert hook.requests
     store.assert_sound()
     if MEASURES_MEMORY:
         assert by_fifth[4] <= 1.05 * by_fifth[2]
