@@ -95,25 +95,20 @@ def test_bytes(tmp_path, name):
     assert "limit of 64 MiB" in inspect(tmp_path, name, padded(text, BYTES + 1), 2)
 
 
-def avro_header(size):
+@pytest.mark.usefixtures("full")
+def test_bytes_of_the_schema_in_an_avro_data_file(tmp_path):
     schema = TEXTS["avro"].wide(["a"])
-    return container(schema.ljust(size))
-
-
-def parquet_footer(size):
-    sink = io.BytesIO()
-    schema = pa.schema([("a", pa.string())], metadata={"padding": " " * size})
-    pq.ParquetWriter(sink, schema, store_schema=False).close()
-    return sink.getvalue()
+    assert '"a"' in inspect(tmp_path, "avro container", container(schema.ljust(BYTES - 1024)))
+    beyond = container(schema.ljust(BYTES + 1))
+    assert "limit of 64 MiB" in inspect(tmp_path, "avro container", beyond, 2)
 
 
 @pytest.mark.usefixtures("full")
-@pytest.mark.parametrize(
-    ("name", "holding"), [("avro container", avro_header), ("parquet", parquet_footer)]
-)
-def test_bytes_of_the_schema_in_a_data_file(tmp_path, name, holding):
-    assert '"a"' in inspect(tmp_path, name, holding(BYTES - 1024))
-    assert "limit of 64 MiB" in inspect(tmp_path, name, holding(BYTES + 1), 2)
+def test_a_parquet_footer_grows_with_its_data_and_has_no_limit(tmp_path):
+    sink = io.BytesIO()
+    schema = pa.schema([("a", pa.string())], metadata={"padding": " " * 2 * BYTES})
+    pq.ParquetWriter(sink, schema, store_schema=True).close()
+    assert '"a"' in inspect(tmp_path, "parquet", sink.getvalue())
 
 
 @pytest.mark.usefixtures("full")
@@ -178,10 +173,13 @@ def test_members_of_a_struct_in_data(tmp_path):
 
 
 @pytest.mark.usefixtures("full")
-def test_a_reference_to_each_column(tmp_path):
-    columns = names(FIELDS - 1)
-    contract = as_json(*({"name": c, "relationships": [{"to": f"t.{c}"}]} for c in columns))
-    validate(tmp_path, contract, "d.csv", wide_data("d.csv", columns))
+def test_a_key_of_every_column(tmp_path):
+    columns = names(FIELDS)
+    contract = json.loads(as_json(*({"name": name} for name in columns)))
+    key = {"metric": "duplicateValues", "arguments": {"properties": columns}, "mustBe": 0}
+    contract["schema"][0]["quality"] = [key]
+    data = wide_data("d.csv", columns)
+    assert "1 passed" in validate(tmp_path, json.dumps(contract), "d.csv", data)
 
 
 def aliases(levels):

@@ -64,15 +64,28 @@ class FirstError : public pb::io::ErrorCollector, public pb::DescriptorPool::Err
   std::string message_;
 };
 
-// The parser itself recurses without bound on groups.
-Status CheckNesting(std::string_view text) {
+std::unexpected<Error> TooManyFields() {
+  return Fail(ErrorKind::kLimit, "more fields than the limit of {}", kMaxFields);
+}
+
+// The parser itself recurses without bound on groups, and takes most of a kilobyte for each field.
+Status CheckSize(std::string_view text) {
+  // Options have numbers too, so the exact count is left to CountFields.
+  constexpr size_t kMaxNumbers = 5 * kMaxFields;
   pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
   FirstError left_to_the_parser;
   pb::io::Tokenizer tokens(&stream, &left_to_the_parser);
   size_t depth = 0;
+  size_t numbers = 0;
+  bool is_in_enum = false;
   while (tokens.Next()) {
-    if (tokens.current().text == "}" && depth > 0) --depth;
-    if (tokens.current().text == "{" && ++depth > kMaxNesting) {
+    const std::string& word = tokens.current().text;
+    is_in_enum = word == "enum" || (is_in_enum && word != "}");
+    const bool is_number =
+        tokens.previous().text == "=" && tokens.current().type == pb::io::Tokenizer::TYPE_INTEGER;
+    if (is_number && !is_in_enum && ++numbers > kMaxNumbers) return TooManyFields();
+    if (word == "}" && depth > 0) --depth;
+    if (word == "{" && ++depth > kMaxNesting) {
       return Fail(ErrorKind::kLimit, "line {}: nested beyond the limit of {} levels",
                   tokens.current().line + 1, kMaxNesting);
     }
@@ -81,7 +94,7 @@ Status CheckNesting(std::string_view text) {
 }
 
 Status Parse(std::string_view text, FirstError& errors, pb::FileDescriptorProto& file) {
-  WEIR_RETURN_IF_ERROR(CheckNesting(text));
+  WEIR_RETURN_IF_ERROR(CheckSize(text));
   pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
   pb::io::Tokenizer tokens(&stream, &errors);
   pb::compiler::Parser parser;
@@ -153,9 +166,7 @@ class Compiler {
     pb::FileDescriptorProto file;
     WEIR_RETURN_IF_ERROR(Parse(WithLineFeeds(text), errors, file));
     fields_ += CountFields(file.message_type());
-    if (fields_ > kMaxFields) {
-      return Fail(ErrorKind::kLimit, "more fields than the limit of {}", kMaxFields);
-    }
+    if (fields_ > kMaxFields) return TooManyFields();
     const pb::FileDescriptorProto parsed = file;
     file.set_name(name.empty() ? "(schema)" : name);
     file.clear_weak_dependency();
