@@ -81,7 +81,7 @@ test_all() {
   (($#)) || return 0
   test_package
   test_sanitize --gtest_filter='*'
-  test_soak
+  test_soak --full
   test_fuzz
 }
 

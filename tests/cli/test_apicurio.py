@@ -1,12 +1,15 @@
 """import, plan and deploy against real Apicurio Registry, which starts once for them all."""
 
 import json
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 
 from support.apicurio import apicurio_server
 from support.deployment import by_label, configure, named, need_full, region, states
 from support.registries import Registry, proxy_for, reference
+from support.sources.wire import HttpProxy
 from support.store import field
 
 MONEY = named("Money", "cents")
@@ -116,3 +119,15 @@ def test_reads_1001_subjects_and_names_one_that_it_withholds(store, apicurio):
     result = store.weir("import", apicurio.url, "--format=json")
     assert by_label(json.loads(result.stdout)["versions"], "schemaId") == ids
     assert "gone@1 is not imported" in result.stderr
+
+
+@pytest.mark.parametrize("fault", ["throttle", "drop"])
+def test_an_import_outlasts_a_passing_fault(store, apicurio, fault):
+    apicurio.register("money", MONEY)
+    apicurio.register("orders", ORDER, references=[reference("shop.Money", "money")])
+    address = urlsplit(apicurio.url)
+    with closing(HttpProxy(address.port)) as proxy:
+        were_met = [proxy.inject(fault, after) for after in (0, 2, 4)]
+        imported = store.json("import", proxy.url + address.path)
+    assert all(was_met() for was_met in were_met)
+    assert by_label(imported["versions"], "schemaId") == apicurio.ids()
