@@ -30,14 +30,14 @@ void AppendObjectHeader(git_object_t type, size_t size, std::string& out) {
   }
 }
 
-const unsigned char* Unsigned(const char* bytes) {
-  return reinterpret_cast<const unsigned char*>(bytes);
+const unsigned char* Unsigned(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
 // Both files end in the hash of all that is before it.
 std::string AppendChecksum(std::string& bytes) {
   std::string digest(SHA_DIGEST_LENGTH, '\0');
-  SHA1(Unsigned(bytes.data()), bytes.size(), reinterpret_cast<unsigned char*>(digest.data()));
+  SHA1(Unsigned(bytes), bytes.size(), reinterpret_cast<unsigned char*>(digest.data()));
   bytes += digest;
   return digest;
 }
@@ -90,7 +90,7 @@ int NewPack::Add(const git_oid* id, std::string_view content, git_object_t type)
   const size_t start = bytes_.size();
   deflateReset(&zlib_);
   bytes_.resize(start + deflateBound(&zlib_, content.size()));
-  zlib_.next_in = const_cast<unsigned char*>(Unsigned(content.data()));
+  zlib_.next_in = const_cast<unsigned char*>(Unsigned(content));
   zlib_.avail_in = content.size();
   zlib_.next_out = reinterpret_cast<unsigned char*>(&bytes_[start]);
   zlib_.avail_out = bytes_.size() - start;
@@ -100,7 +100,7 @@ int NewPack::Add(const git_oid* id, std::string_view content, git_object_t type)
   }
   bytes_.resize(start + zlib_.total_out);
   const auto crc =
-      static_cast<uint32_t>(crc32_z(0, Unsigned(&bytes_[offset]), bytes_.size() - offset));
+      static_cast<uint32_t>(crc32_z(0, Unsigned(bytes_) + offset, bytes_.size() - offset));
   entries_[std::bit_cast<Id>(*id)] = {type, content.size(), offset, crc,
                                       std::string(type == GIT_OBJECT_TREE ? content : "")};
   return 0;

@@ -47,11 +47,12 @@ TEST(Cron, SaysWhatIsWrong) {
 
 TEST(Cron, AgreesWithTryingEveryMinute) {
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
+  const auto below = [&](uint32_t bound) { return static_cast<int64_t>(random() % bound); };
   for (int round = 0; round < 200; ++round) {
-    const int64_t step = 1 + (random() % 59);
-    const int64_t hour = random() % 24;
-    const int64_t weekday = random() % 7;
-    const int64_t start = random();
+    const int64_t step = 1 + below(59);
+    const int64_t hour = below(24);
+    const int64_t weekday = below(7);
+    const int64_t start = below(UINT32_MAX);
     int64_t minute = (start / 60) + 1;
     // 1970 began on a Thursday.
     while (minute % 60 % step != 0 || minute / 60 % 24 != hour ||
