@@ -56,7 +56,8 @@ Result<std::shared_ptr<Repository>> Repository::Reopen() const {
 }
 
 Result<std::shared_ptr<Repository>> Repository::Renew() const {
-  WEIR_ASSIGN_OR_RETURN(auto other, Open(git_dir(), GIT_REPOSITORY_OPEN_NO_SEARCH));
+  // Git's folder may lie apart from the working tree, and not say where that is.
+  WEIR_ASSIGN_OR_RETURN(auto other, Open(root(), GIT_REPOSITORY_OPEN_NO_SEARCH));
   other->indexes_ = indexes_;
   return other;
 }

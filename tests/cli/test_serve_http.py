@@ -157,3 +157,13 @@ def test_a_request_that_has_begun_outlives_the_signal(store, stop):
 def test_a_port_that_is_taken_is_an_error(store):
     with Server("--store", store.root) as server:
         assert "in use" in store.weir("serve", "--port", server.port, status=2).stderr
+
+
+def test_a_server_keeps_its_working_tree_past_a_hundred_commits(store, tmp_path):
+    store.git("init", "--separate-git-dir", tmp_path / "apart.git")
+    with Server("--store", store.root) as server:
+        for number in range(105):
+            server.post("/subjects/s/versions", {"schema": json.dumps(V1 | {"doc": str(number)})})
+    assert store.commits() > 105
+    assert not (tmp_path / "SCHEMASTORE").exists()
+    store.assert_sound()
