@@ -58,7 +58,7 @@ Result<NewFolders> NewFolders::Write(const Snapshot& files) {
   }
   const std::string nursery = Nursery(files.repository()).string() + '/';
   WEIR_RETURN_IF_ERROR(MakeFolder(nursery));
-  // The kernel's time to make each inode is most of a large import's.
+  // The time goes into the kernel's making of inodes, which threads can share.
   const size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 4U);
   std::vector<std::future<Status>> shares;
   for (const std::span<const NewFile> share :

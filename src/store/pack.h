@@ -1,9 +1,8 @@
 // A backend for libgit2 that gathers new objects as one pack. Private to this folder.
 //
 // libgit2's own pack builder looks for each object on disk before it takes it, searches for deltas,
-// and then inflates and hashes the whole pack again to index it. That was a third of a large
-// import. This one leaves deltas to `git gc`. The formats are those of gitformat-pack(5),
-// version 2.
+// and then inflates and hashes the whole pack again to index it. This one does none of that, and
+// leaves deltas to `git gc`. The formats are those of gitformat-pack(5), version 2.
 #pragma once
 
 #include <git2/sys/odb_backend.h>

@@ -6,9 +6,8 @@ from functools import cache
 import pytest
 
 from support.cli import weir
-from support.paths import ROOT
+from support.manual import PAGES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 CODE = re.compile(r"^ *```.*?^ *```|^    [^\n]+|`[^`]+`", re.M | re.S)
 COMMAND = re.compile(r"(?:^ *|[`$|&(] *|run: |=\S* |bin/)weir +((?:--)?[a-z][^`|#>;&\n]*)", re.M)
 NO_COMMANDS = {"fingerprint"}  # a label in the derivation of keys
@@ -52,7 +51,9 @@ def fault(line):
 
 
 def test_the_manuals_commands_exist():
-    lines = [(page.name, line) for page in PAGES for line in command_lines(page.read_text())]
+    lines = [
+        (name, line) for name, page in PAGES.items() for line in command_lines(page.read_text())
+    ]
     assert len(lines) > 200
     assert [(*each, fault(each[1])) for each in lines if fault(each[1])] == []
 
